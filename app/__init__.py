@@ -1,0 +1,1 @@
+"""Connectarium: a web playground for learning how neural networks learn."""

@@ -1,0 +1,1 @@
+"""Patterns to learn from: built-in tasks, uploaded tables, and their coding as unit activity."""

@@ -1,0 +1,64 @@
+"""A set of patterns as the network sees them, with what is needed to show them to a person."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from app import limits
+from app.data.columns import Column, spans
+from app.engine.arrays import Flags, Floats, Ints
+from app.fields import Declared, Name
+
+Columns = Annotated[list[Column], Field(max_length=limits.COLUMNS)]
+Side = Annotated[int, Field(ge=1, le=limits.COLUMNS)]
+
+
+class Description(Declared):
+    title: Name = "Your patterns"
+    sentence: str = Field("", max_length=1000, description="What the task asks.")
+    credit: str = Field("", max_length=1000)
+    input_columns: Columns = Field(default_factory=list)
+    target_columns: Columns = Field(default_factory=list)
+    image: tuple[Side, Side] | None = Field(None, description="Rows and columns, if inputs are pixels.")
+    target_image: tuple[Side, Side] | None = None
+    colours: bool = Field(False, description="The three inputs are red, green and blue, from 0 to 1.")
+    labels: list[Name] | None = Field(None, description="A name for each pattern.")
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    about: Description
+    inputs: Floats  # a row for each pattern, a column for each input unit
+    targets: Floats  # no columns if there is no teacher
+    is_test: Flags
+
+    def __len__(self) -> int:
+        return len(self.inputs)
+
+    @cached_property
+    def has_classes(self) -> bool:
+        columns = self.about.target_columns
+        return bool(columns) and all(column.categories for column in columns)
+
+    def answers(self, outputs: Floats) -> Ints:
+        """The class that each row of outputs gives to each target column."""
+        columns = spans(self.about.target_columns)
+        return np.column_stack([column.classes(outputs[:, units]) for column, units in columns])
+
+    @cached_property
+    def classes(self) -> Ints:
+        """The right answers, for a dataset that has classes."""
+        return self.answers(self.targets)
+
+
+def choose_test_rows(strata: Ints, share: float, seed: int) -> Flags:
+    """Hold back `share` of each stratum at random, always leaving some of it to train on."""
+    rng = np.random.default_rng(seed)
+    is_test = np.zeros(len(strata), dtype=np.bool_)
+    for stratum in np.unique(strata):
+        rows = rng.permutation(np.flatnonzero(strata == stratum))
+        is_test[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
+    return is_test

@@ -1,0 +1,1 @@
+"""The networks: one file for each learning rule, and the layer code that they share."""

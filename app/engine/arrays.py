@@ -1,0 +1,29 @@
+"""Array types, and the one set of options with which every kernel is compiled."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+# Unsigned, which spares the kernels a test for Python's negative indices on every access.
+Indices = NDArray[np.uint64]
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Sums may be reordered into vector instructions. "nnan" and "ninf" would hide divergence.
+_OPTIONS = {"nogil": True, "fastmath": {"reassoc", "contract", "nsz", "arcp"}, "error_model": "numpy"}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function to machine code on first use, and keep the result on disk."""
+    return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """Compile a function into each kernel that calls it."""
+    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))

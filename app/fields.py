@@ -1,0 +1,37 @@
+"""Building blocks for declarations that drive validation, forms and the API's reference."""
+
+from fractions import Fraction
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from app import limits
+
+
+class Declared(BaseModel):
+    """Immutable, finite, and refusing fields that it does not know."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, serialize_by_alias=True)
+
+
+def read_number(value: Any) -> Any:
+    """Read a number as people type it: 0.5, 0,5, 1/2 or −0.5."""
+    if not isinstance(value, str):
+        return value
+    top, slash, bottom = value.strip().replace(",", ".").replace("−", "-").partition("/")
+    try:
+        return float(Fraction(float(top)) / Fraction(float(bottom) if slash else 1))
+    except (ValueError, ZeroDivisionError, OverflowError):
+        raise ValueError(f"“{value[:40]}” is not a number. Type one such as 0.5, 0,5 or 1/2") from None
+
+
+Value = Annotated[float, Field(ge=-limits.VALUE, le=limits.VALUE)]
+TypedValue = Annotated[Value, BeforeValidator(read_number)]
+Name = Annotated[str, Field(max_length=limits.NAME_LENGTH)]
+Index = Annotated[int, Field(ge=0, le=2**31)]
+Seed = Annotated[int, Field(ge=0, lt=2**53)]
+
+
+def setting(default: Any, label: str, help: str, *, main: bool = False, **bounds: Any) -> Any:
+    """Declare a setting. The page shows the `main` ones and folds the rest away."""
+    return Field(default, title=label, description=help, json_schema_extra={"main": main}, **bounds)

@@ -1,0 +1,32 @@
+"""Every limit on size, in one place. docs/settings.md lists them for users."""
+
+# Networks
+HIDDEN_LAYERS = 8
+LAYER_UNITS = 512
+MAP_SIDE = 500
+MAP_UNITS = 2_500
+WEIGHTS = 200_000
+
+# Numbers. With these two bounds the deepest network's squared error is still finite.
+VALUE = 1e12
+RUNAWAY_WEIGHT = 1e15
+
+# Data
+ROWS = 200_000
+COLUMNS = 1_024
+CELLS = 5_000_000
+EDITABLE_CELLS = 20_000
+NAME_LENGTH = 200
+REPEATS = 100
+
+# Work
+STEPS = 100_000_000
+TRAINING_WORK = 50_000_000_000  # steps × weights
+SCORING_WORK = 1_000_000_000  # patterns × weights
+STREAM_EVENTS = 100_000
+EDITED_STEPS = 500
+
+# Requests
+UPLOAD_BYTES = 32 * 2**20
+UNPACKED_BYTES = 256 * 2**20
+BODY_BYTES = 128 * 2**20
