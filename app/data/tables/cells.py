@@ -1,0 +1,82 @@
+"""What one cell holds: a number, a word or a gap."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from app import limits
+from app.data.tables.reading import DecimalMark
+
+Cell = str | float  # only a workbook has floats
+Row = Sequence[Cell]
+
+GAPS = {"", "?", "na", "n/a", "nan", "null", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?"}
+# Among words these may be real answers, as in a column of + and -.
+GAPS_AMONG_NUMBERS = GAPS | {"-", "--", "–", "—", ".", "none", "missing"}
+
+INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ufffe\uffff]")
+WITHOUT_SYMBOLS = str.maketrans("−–’", "--'", "$€£¥%")
+NUMERAL = re.compile(r"[-+−]?[\d.,]*\d([eE][-+]?\d+)?")
+EITHER_MARK = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
+NUMBER = {
+    decimal: re.compile(rf"[-+]?([1-9]\d{{0,2}}([{grouping} ']\d{{3}})+|\d*)([{decimal}]\d*)?(e[-+]?\d+)?")
+    for decimal, grouping in (".,", ",.")
+}
+VOTERS = 2_000
+
+
+def text_of(cell: Cell) -> str:
+    """A cell as it is shown: on one line, without stray spaces, and no longer than a name."""
+    if not isinstance(cell, str):
+        return repr(cell + 0.0).removesuffix(".0")
+    words = INVISIBLE.sub("", unicodedata.normalize("NFC", cell)).split()
+    return " ".join(words)[: limits.NAME_LENGTH].rstrip()
+
+
+def key_of(cell: Cell) -> str:
+    """What all spellings of one word have in common."""
+    return unicodedata.normalize("NFKC", text_of(cell)).casefold()
+
+
+def is_filled(cell: Cell) -> bool:
+    return not isinstance(cell, str) or bool(cell.strip())
+
+
+def number_of(cell: Cell, decimal: DecimalMark) -> float:
+    """The cell's value: NaN for a gap, and infinity for anything else that is not a finite number."""
+    if not isinstance(cell, str):
+        return cell
+    # float() would take 1_2 for 12, and a point that groups thousands for a decimal one.
+    if "_" not in cell and (decimal == "." or "." not in cell):
+        try:
+            return float(cell if decimal == "." else cell.replace(",", "."))
+        except ValueError:
+            pass
+    return _formatted_number(key_of(cell), decimal)
+
+
+def _formatted_number(text: str, decimal: DecimalMark) -> float:
+    """Read a number as a spreadsheet displays it, such as −1,234.50 or 12 %."""
+    if text in GAPS_AMONG_NUMBERS:
+        return math.nan
+    text = text.translate(WITHOUT_SYMBOLS).strip()
+    if not NUMBER[decimal].fullmatch(text):
+        return math.inf
+    try:
+        return float(re.sub(rf"[^-+\de{decimal}]", "", text).replace(",", "."))
+    except ValueError:
+        return math.inf
+
+
+def find_decimal_mark(rows: Iterable[Row]) -> DecimalMark | None:
+    """The mark that most numbers use, or None if none gives it away: 1,234 could have either."""
+    marked = (cell for row in rows for cell in row if isinstance(cell, str) and ("." in cell or "," in cell))
+    bare = (cell.translate(WITHOUT_SYMBOLS).replace(" ", "").strip() for cell in marked)
+    clear = (text for text in bare if NUMERAL.fullmatch(text) and not EITHER_MARK.fullmatch(text))
+    lead_of_point = sum(
+        math.isfinite(number_of(text, ".")) - math.isfinite(number_of(text, ","))
+        for text in islice(clear, VOTERS)
+    )
+    return None if lead_of_point == 0 else "." if lead_of_point > 0 else ","
