@@ -44,12 +44,16 @@ def is_filled(cell: Cell) -> bool:
     return not isinstance(cell, str) or bool(cell.strip())
 
 
+def suits_float(text: str, decimal: DecimalMark) -> bool:
+    """float() would take 1_2 for 12, and a point that groups thousands for a decimal one."""
+    return "_" not in text and (decimal == "." or "." not in text)
+
+
 def number_of(cell: Cell, decimal: DecimalMark) -> float:
     """The cell's value: NaN for a gap, and infinity for anything else that is not a finite number."""
     if not isinstance(cell, str):
         return cell
-    # float() would take 1_2 for 12, and a point that groups thousands for a decimal one.
-    if "_" not in cell and (decimal == "." or "." not in cell):
+    if suits_float(cell, decimal):
         try:
             return float(cell if decimal == "." else cell.replace(",", "."))
         except ValueError:
@@ -74,9 +78,12 @@ def find_decimal_mark(rows: Iterable[Row]) -> DecimalMark | None:
     """The mark that most numbers use, or None if none gives it away: 1,234 could have either."""
     marked = (cell for row in rows for cell in row if isinstance(cell, str) and ("." in cell or "," in cell))
     bare = (cell.translate(WITHOUT_SYMBOLS).replace(" ", "").strip() for cell in marked)
-    clear = (text for text in bare if NUMERAL.fullmatch(text) and not EITHER_MARK.fullmatch(text))
+    numerals = list(islice(filter(NUMERAL.fullmatch, bare), VOTERS))
     lead_of_point = sum(
         math.isfinite(number_of(text, ".")) - math.isfinite(number_of(text, ","))
-        for text in islice(clear, VOTERS)
+        for text in numerals
+        if not EITHER_MARK.fullmatch(text)
     )
-    return None if lead_of_point == 0 else "." if lead_of_point > 0 else ","
+    if numerals and lead_of_point == 0:
+        return None
+    return "," if lead_of_point < 0 else "."

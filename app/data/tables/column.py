@@ -2,13 +2,15 @@
 
 import math
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import repeat
+from typing import cast
 
 import numpy as np
 
-from app.data.tables.cells import GAPS, Cell, key_of, number_of, text_of
+from app.data.tables.cells import GAPS, Cell, key_of, number_of, suits_float, text_of
 from app.data.tables.reading import ColumnType, DecimalMark, Role
 from app.engine.arrays import Flags, Floats
 
@@ -58,14 +60,25 @@ class TableColumn:
 
 def guess_type(cells: list[Cell], decimal: DecimalMark) -> ColumnType:
     """A few words among numbers are slips to report, and no reason to call the column a category."""
-    filled = [cell for cell in cells if cell != ""]
-    values = [number_of(cell, decimal) for cell in filled[:: len(filled) // SAMPLE + 1]]
-    return "number" if sum(map(math.isfinite, values)) >= sum(map(math.isinf, values)) else "category"
+    values = _numbers(cells[:: len(cells) // SAMPLE + 1], decimal)
+    if np.isnan(values).all():
+        values = _numbers(cells, decimal)
+    return "number" if np.isfinite(values).sum() >= np.isinf(values).sum() else "category"
+
+
+def _numbers(cells: list[Cell], decimal: DecimalMark) -> Floats:
+    # Most columns are plain numbers throughout, and converting those in one go is much quicker.
+    with suppress(TypeError, ValueError):
+        joined = "\0".join(cast(list[str], cells))
+        if suits_float(joined, decimal):
+            plain = cells if decimal == "." else joined.replace(",", ".").split("\0")
+            return np.fromiter(map(float, plain), np.float64).reshape(len(cells))
+    return np.fromiter(map(number_of, cells, repeat(decimal)), np.float64, len(cells))
 
 
 def read_column(name: str, cells: list[Cell], type: ColumnType, decimal: DecimalMark) -> TableColumn:
     if type == "number":
-        return TableColumn(name, type, cells, np.fromiter(map(number_of, cells, repeat(decimal)), np.float64))
+        return TableColumn(name, type, cells, _numbers(cells, decimal))
     counts = Counter(cells)
     # Sorting by these puts numbers first, in order of size, and makes one category of 2 and 2.0.
     ranks: dict[Cell, tuple[float, str]] = {}

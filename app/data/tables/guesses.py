@@ -17,6 +17,7 @@ ID_NAME = re.compile(
     r"(?i:(.*[ _.-])?id|id[ _.-].*|#|index|name|n[or]\.?|unnamed: 0|(row|case|sample|serial)[ _]?(no|number))"
     r"|.*[a-z](Id|ID)"
 )
+DATE_NAME = re.compile(r"(.*[ _])?(date|timestamp)([ _].*)?", re.IGNORECASE)
 TARGET_NAME = re.compile(r"y|out(put|come)?|class|label|target|category|result|answer|species", re.IGNORECASE)
 DATE = re.compile(
     r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b|\d\d?:\d\d|(\d\d?[ -][^\W\d]{3,9}|\w{3,9} \d\d?,)[ -]\d{4}"
@@ -33,6 +34,8 @@ def reason_to_ignore(column: TableColumn, *, may_count_rows: bool) -> str | None
     can_be_id = column.type == "category" or column.holds_whole_numbers
     if can_be_id and ID_NAME.fullmatch(column.name) and (distinct == rows or distinct > 2 * FEW):
         return "an id"
+    if DATE_NAME.fullmatch(column.name):
+        return "dates or times"
     if column.type == "number":
         return "an id" if may_count_rows and _counts_rows(column) else None
     if 2 * sum(bool(DATE.match(text)) for text in column.categories) > distinct:

@@ -39,7 +39,10 @@ class TopRows:
         if header == 0:
             return next(n for n in self.rows if n in self.wide or self._is_data_with_gaps(n))
         numbers, words = self._tally(header + 1)
-        return header + 2 if numbers == 0 and words > 1 else header + 1
+        # One word in an otherwise ordinary row is a slip, which must be reported rather than skipped.
+        stands_alone = words == self.filled.get(header + 1) and words < self.usual_filled
+        is_units = numbers == 0 and (words > 1 or stands_alone)
+        return header + 2 if is_units else header + 1
 
     def _holds_numbers(self, place: int) -> bool:
         values = [self.values[number][place] for number in self.wide if place < len(self.values[number])]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import islice
 
 from app import limits
 from app.data.tables.cells import Cell, Row, is_filled, key_of, text_of
@@ -50,7 +51,7 @@ def find_layout(rows: dict[int, Row], header: int | None, decimal: DecimalMark) 
 def _remarks(data: dict[int, Row], width: int) -> set[int]:
     """Comment lines anywhere, and rows of totals at the foot."""
     remarks = {n for n, row in data.items() if len(row) != width and str(row[0]).startswith(COMMENT_MARKS)}
-    for number in reversed(data):
+    for number in islice(reversed(data), len(SUMMARIES)):
         if number not in remarks:
             label = data[number][0]
             # A word that starts other rows too is a category.
@@ -65,10 +66,12 @@ def _named_columns(rows: dict[int, Row], width: int) -> dict[str, list[Cell]]:
     cells: list[Cell] = []
     for row in rows.values():
         cells += row if len(row) == width else [*row, *[""] * width][:width]
-    places = [place for place in range(width) if any(map(is_filled, cells[place::width]))]
+    starts = range(0, len(cells), width)
+    places = [place for place in range(width) if any(is_filled(cells[start + place]) for start in starts)]
+    needed = max(places, default=0) + 1
     for number, row in rows.items():
         # Separators at the end of some rows and not of others do no harm.
-        if len(row) <= max(places[-1:], default=0) or any(map(is_filled, row[width:])):
+        if len(row) != width and (len(row) < needed or any(map(is_filled, row[width:]))):
             raise InputError(
                 "file",
                 f"Row {number} has {counted(len(row), 'cell')}, but others have {width:,}. "
