@@ -25,13 +25,38 @@ def read_number(value: Any) -> Any:
         raise ValueError(f"“{value[:40]}” is not a number. Type one such as 0.5, 0,5 or 1/2") from None
 
 
+def read_list(value: Any) -> Any:
+    """Read a list as people type it: 4, 2 or 4 2."""
+    return value.replace(",", " ").replace(";", " ").split() if isinstance(value, str) else value
+
+
+Typed = BeforeValidator(read_list)
+OneOrTyped = BeforeValidator(
+    lambda value: read_list(value) if isinstance(value, str) and not value.isalpha() else value
+)
+Number = Annotated[float, BeforeValidator(read_number)]
 Value = Annotated[float, Field(ge=-limits.VALUE, le=limits.VALUE)]
 TypedValue = Annotated[Value, BeforeValidator(read_number)]
+# Failing fast keeps a table full of mistakes from making an error for every cell.
+Row = Annotated[list[Value], Field(fail_fast=True)]
+Rows = Annotated[list[Row], Field(max_length=limits.ROWS, fail_fast=True)]
 Name = Annotated[str, Field(max_length=limits.NAME_LENGTH)]
 Index = Annotated[int, Field(ge=0, le=2**31)]
 Seed = Annotated[int, Field(ge=0, lt=2**53)]
 
 
-def setting(default: Any, label: str, help: str, *, main: bool = False, **bounds: Any) -> Any:
-    """Declare a setting. The page shows the `main` ones and folds the rest away."""
-    return Field(default, title=label, description=help, json_schema_extra={"main": main}, **bounds)
+def setting(
+    default: Any, label: str, help: str, *, main: bool = False, restarts: bool = False, **bounds: Any
+) -> Any:
+    """Declare a setting.
+
+    The page shows the `main` ones and folds the rest away. Changing a setting keeps the training
+    so far, unless it `restarts`.
+    """
+    marks: dict[str, Any] = {"main": main, "restarts": restarts}
+    return Field(default, title=label, description=help, json_schema_extra=marks, **bounds)
+
+
+def is_marked(declaration: type[BaseModel], name: str, mark: str) -> bool:
+    marks = declaration.model_fields[name].json_schema_extra
+    return isinstance(marks, dict) and bool(marks.get(mark))

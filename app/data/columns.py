@@ -12,6 +12,10 @@ from app.errors import InputError
 from app.fields import Declared, Name, read_number
 
 UNDECIDED = -1
+BINARY = ["0", "1"]
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+Cells = Annotated[list[float | Name], Field(fail_fast=True)]
 
 
 class Column(Declared):
@@ -29,8 +33,10 @@ class Column(Declared):
 
     @property
     def unit_names(self) -> list[str]:
-        if self.categories is None or self.categories == ["0", "1"]:
+        if self.categories is None or self.categories == BINARY:
             return [self.name] if self.width == 1 else [f"{self.name} 0", f"{self.name} 1"]
+        if self.categories == ["-1", "1"] and self.width == 1:
+            return [self.name]
         named = self.categories[-self.width :]
         return [f"{self.name} {category}" if not category[:1].isalpha() else category for category in named]
 
@@ -72,6 +78,14 @@ class Column(Declared):
             if category.casefold() == text.casefold():
                 return index
         raise ValueError(f"“{text[:40]}” is not one of {', '.join(self.categories[:12])}")
+
+
+def numbered(letter: str, count: int) -> list[str]:
+    return (
+        [letter]
+        if count == 1
+        else [letter + str(number + 1).translate(SUBSCRIPTS) for number in range(count)]
+    )
 
 
 def spans(columns: Sequence[Column]) -> Iterator[tuple[Column, slice]]:

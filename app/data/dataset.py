@@ -1,5 +1,6 @@
 """A set of patterns as the network sees them, with what is needed to show them to a person."""
 
+import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated
@@ -39,9 +40,30 @@ class Dataset:
         return len(self.inputs)
 
     @cached_property
+    def digest(self) -> str:
+        """Equal datasets have equal digests, and are stored once."""
+        digest = hashlib.sha256(self.about.model_dump_json().encode())
+        for array in (self.inputs, self.targets, self.is_test):
+            digest.update(array.tobytes())
+        return digest.hexdigest()
+
+    @cached_property
     def has_classes(self) -> bool:
         columns = self.about.target_columns
         return bool(columns) and all(column.categories for column in columns)
+
+    @cached_property
+    def label_classes(self) -> tuple[Ints, list[str]] | None:
+        """Each row's place among the distinct labels, and those labels."""
+        if not self.about.labels:
+            return None
+        places = {label: place for place, label in enumerate(sorted(set(self.about.labels)))}
+        return np.array([places[label] for label in self.about.labels]), list(places)
+
+    @property
+    def ink(self) -> tuple[str, str]:
+        """What an input pixel is when it is drawn on, and when it is not."""
+        return "1", "-1" if self.inputs.min() < 0 else "0"
 
     def answers(self, outputs: Floats) -> Ints:
         """The class that each row of outputs gives to each target column."""

@@ -26,4 +26,4 @@ def kernel(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     """Compile a function into each kernel that calls it."""
-    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
+    return cast(Function, numba.njit(inline="always", cache=True, **_OPTIONS)(function))

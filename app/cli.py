@@ -1,0 +1,93 @@
+"""The `connectarium` command."""
+
+import os
+import socket
+import threading
+import webbrowser
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+from pydantic import ValidationError
+
+from app.settings import Settings
+
+
+def serve(
+    host: Annotated[
+        str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(help="The port; 0 takes any free one.", show_default="8000")
+    ] = None,
+    workers: Annotated[int | None, typer.Option(help="Server processes.", show_default="1")] = None,
+    browser: Annotated[
+        bool | None, typer.Option(help="Open the page in a browser.", show_default="browser")
+    ] = None,
+) -> None:
+    """Serve the playground. Options can also be set as CONNECTARIUM_* variables."""
+    # The kernels are single-threaded, and idle BLAS threads would spin on the cores that they need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imported here so that --help is quick.
+    import uvicorn
+    from sqlalchemy.exc import SQLAlchemyError
+    from uvicorn.supervisors import Multiprocess
+
+    from app.runs.database import open_database
+
+    options = {"host": host, "port": port, "workers": workers, "browser": browser}
+    try:
+        settings = Settings(**{name: value for name, value in options.items() if value is not None})  # type: ignore[arg-type]
+    except ValidationError as error:
+        raise _stop("; ".join(f"{each['loc'][0]}: {each['msg']}" for each in error.errors())) from None
+    try:
+        open_database(settings.database_url).dispose()
+    except (SQLAlchemyError, OSError, ImportError) as error:
+        raise _stop(
+            f"Cannot open the database: {str(error).splitlines()[0]}. Check CONNECTARIUM_DATABASE_URL."
+        ) from None
+    is_ipv6 = ":" in settings.host
+    try:
+        listener = socket.create_server(
+            (settings.host, settings.port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET
+        )
+    except OSError as error:
+        raise _stop(
+            f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}. Try another --port or --host."
+        ) from None
+
+    name = (
+        "localhost"
+        if settings.host in ("0.0.0.0", "::")
+        else f"[{settings.host}]"
+        if is_ipv6
+        else settings.host
+    )
+    address = f"http://{name}:{listener.getsockname()[1]}"
+    print(f"Connectarium is at {address}  (Ctrl-C stops it)", flush=True)
+    if settings.browser:
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    # A run's address is all that guards it, so addresses stay out of the log.
+    config = uvicorn.Config(
+        "app.web.app:create_app",
+        factory=True,
+        workers=settings.workers,
+        log_level="warning",
+        access_log=False,
+        timeout_graceful_shutdown=3,
+    )
+    with suppress(KeyboardInterrupt):
+        if settings.workers > 1:
+            Multiprocess(config, sockets=[listener]).run()
+        else:
+            uvicorn.Server(config).run([listener])
+
+
+def _stop(message: str) -> typer.Exit:
+    typer.echo(message, err=True)
+    return typer.Exit(1)
+
+
+def main() -> None:
+    typer.run(serve)

@@ -1,0 +1,226 @@
+"""The self-organising map (Kohonen 1982): the closest unit wins, and pulls its neighbours with it.
+
+    Δw = η h (x − w)        h = exp(−d² / 2σ²)
+
+d is a unit's distance from the winner on the grid. The rate η and the radius σ shrink with time.
+"""
+
+import math
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from app import limits
+from app.engine.arrays import Floats, Indices, inlined, kernel
+from app.engine.grid import Grid
+from app.engine.layout import Layout
+from app.engine.model import UPDATE, Evaluation, Model, Phase, Score, Verdict
+from app.engine.nearest import best_two, by_input, closest, handicaps, measure, respond
+from app.engine.problem import Patterns, Problem
+from app.engine.state import State
+from app.errors import InputError
+from app.fields import Number, setting
+
+RATE, RADIUS = 0, 1  # the numbers in `now`
+NO_PULL = -40.0  # exp of this is too small to change a weight's last digit
+
+
+class Schedule(NamedTuple):
+    rate: float
+    final_rate: float
+    radius: float
+    final_radius: float
+    steps: int
+
+
+@kernel
+def train(
+    weights: Floats,
+    plastic: Floats,
+    handicap: Floats,
+    inputs: Floats,
+    order: Indices,
+    first_step: int,
+    schedule: Schedule,
+    positions: Floats,
+    cols: int,
+    squared: Floats,
+    nearness: Floats,
+    now: Floats,
+) -> int:
+    """Weights are [input][unit] here, so that the processor can work on several units at once."""
+    across = np.empty((2, cols))
+    for step in range(len(order)):
+        pattern = order[step]
+        progress = min((first_step + step) / schedule.steps, 1.0)
+        rate = shrunk(schedule.rate, schedule.final_rate, progress)
+        radius = shrunk(schedule.radius, schedule.final_radius, progress)
+
+        measure(weights, inputs, pattern, squared)
+        winner = closest(squared, handicap)
+        first, last = neighbourhood(positions, cols, winner, radius, across, nearness)
+        for i in range(len(weights)):
+            x = inputs[pattern, i]
+            for unit in range(first, last):
+                weights[i, unit] += rate * nearness[unit] * (x - weights[i, unit]) * plastic[i, unit]
+
+        now[RATE], now[RADIUS] = rate, radius
+    return len(order)
+
+
+@inlined
+def shrunk(first: float, last: float, progress: float) -> float:
+    """From `first` to `last` by the same factor at every step."""
+    return first if first <= last else first * math.pow(last / first, progress)
+
+
+@inlined
+def neighbourhood(
+    positions: Floats, cols: int, winner: np.int64, radius: float, across: Floats, nearness: Floats
+) -> tuple[np.uint64, np.uint64]:
+    """Set h for every unit, and return the range of units in which it is not 0.
+
+    h is a column's factor times a row's, which saves most of the exponentials.
+    """
+    first, last = len(positions), 0
+    for row in range(len(positions) // cols):
+        start = row * cols
+        if row < 2:  # later rows line up with one of the first two
+            for col in range(cols):
+                across[row, col] = bell(positions[start + col, 0] - positions[winner, 0], radius)
+        down = bell(positions[start, 1] - positions[winner, 1], radius)
+        for place in range(np.uint64(cols)):
+            nearness[np.uint64(start) + place] = down * across[row % 2, place]
+        if down > 0.0:
+            first, last = min(first, start), start + cols
+    return np.uint64(first), np.uint64(last)
+
+
+@inlined
+def bell(distance: float, radius: float) -> float:
+    exponent = -0.5 * (distance / radius) ** 2
+    return math.exp(exponent) if exponent > NO_PULL else 0.0
+
+
+class Kohonen(Model):
+    kind: Literal["kohonen"] = "kohonen"
+    rows: int = setting(
+        10,
+        "Rows",
+        "The map's height in units. One row makes a chain.",
+        main=True,
+        restarts=True,
+        ge=1,
+        le=limits.MAP_SIDE,
+    )
+    cols: int = setting(
+        10, "Columns", "The map's width in units.", main=True, restarts=True, ge=1, le=limits.MAP_SIDE
+    )
+    grid: Literal["square", "hex"] = setting(
+        "square", "Grid", "Hexagonal units have six neighbours.", main=True, restarts=True
+    )
+    rate: Number = setting(
+        0.5, "Learning rate η", "How far the winner moves toward the input, at first.", main=True, ge=0, le=1
+    )
+    radius: Number = setting(
+        5.0, "Radius σ", "How far the winner's pull reaches on the grid, at first.", ge=0.001, le=1e4
+    )
+    final_rate: Number = setting(0.02, "Final rate", "The rate shrinks to this.", ge=1e-9, le=1)
+    final_radius: Number = setting(0.6, "Final radius", "The radius shrinks to this.", ge=0.001, le=1e4)
+    steps: int = setting(
+        5000, "Schedule length", "Steps over which the rate and radius shrink.", ge=1, le=limits.STEPS
+    )
+
+    title = "Kohonen"
+    summary = "A sheet of units in which neighbours come to stand for similar inputs."
+    task_groups = ("shapes", "things", "real")
+    first_task = "square"
+    script = "nearest"
+
+    @property
+    def supervised(self) -> bool:
+        return False
+
+    @property
+    def error_name(self) -> str:
+        return "quantisation error"
+
+    @classmethod
+    def suggest(cls, problem: Problem, chosen: dict[str, Any]) -> dict[str, Any]:
+        rows, cols = chosen.get("rows", 10), chosen.get("cols", 10)
+        return {"radius": max(rows, cols, 2) / 2, "steps": max(5000, 50 * rows * cols)}
+
+    def layout(self, problem: Problem) -> Layout:
+        units = self.rows * self.cols
+        if units > limits.MAP_UNITS:
+            raise InputError(
+                "model.rows",
+                f"A map may have {limits.MAP_UNITS:,} units, and this has {units:,}. Use fewer rows or columns.",
+            )
+        grid = Grid(self.rows, self.cols, self.grid == "hex")
+        return Layout((problem.input_count, units), ("linear",), biased=False, grid=grid)
+
+    def first_weights(self, layout: Layout, problem: Problem, rng: np.random.Generator) -> Floats:
+        # A tangle in the middle of the data, from which the map can be seen to unfold.
+        inputs = problem.patterns.inputs
+        return np.asarray(
+            (inputs.mean(axis=0) + inputs.std(axis=0) * rng.uniform(-0.5, 0.5, layout.sizes[::-1])).ravel()
+        )
+
+    def watchable_speed(self, problem: Problem) -> float:
+        return self.steps / 15
+
+    def blank_trace(self, layout: Layout) -> dict[str, Floats]:
+        return {
+            "squared": np.zeros(layout.sizes[1]),
+            "nearness": np.zeros(layout.sizes[1]),
+            "now": np.zeros(2),
+        }
+
+    def train(self, state: State, patterns: Patterns, order: Indices, step: int) -> int:
+        layout = state.layout
+        assert layout.grid
+        weights = by_input(layout, state.weights)
+        network = weights, by_input(layout, state.wiring.plastic), handicaps(state)
+        schedule = Schedule(self.rate, self.final_rate, self.radius, self.final_radius, self.steps)
+        trace = state.trace["squared"], state.trace["nearness"], state.trace["now"]
+        done = train(
+            *network, patterns.inputs, order, step, schedule, layout.grid.positions, self.cols, *trace
+        )
+        layout.matrix(state.weights, 0)[:] = weights.T
+        return done
+
+    def respond(self, state: State, inputs: Floats, units: slice) -> tuple[Floats, Floats]:
+        return respond(state, inputs, units)
+
+    def evaluate(self, state: State, patterns: Patterns) -> Evaluation:
+        winners, seconds, distances = best_two(state, patterns.inputs)
+        assert state.layout.grid
+        torn = ~state.layout.grid.touching(winners, seconds)
+        return Evaluation(distances, winners=winners, measures={"topographic_error": float(torn.mean())})
+
+    def report(self, state: State) -> dict[str, Any]:
+        trace = state.trace
+        return {
+            "distances": np.sqrt(trace["squared"]).tolist(),
+            "winner": int(trace["nearness"].argmax()),
+            "rate": float(trace["now"][RATE]),
+            "radius": float(trace["now"][RADIUS]),
+            "neighbourhood": trace["nearness"].tolist(),
+        }
+
+    def phases(self, layout: Layout) -> list[Phase]:
+        looking = [Phase("input", "Input"), Phase("compare", "Compare"), Phase("winner", "Winner")]
+        return [*looking, Phase("neighbours", "Neighbours", teaches=True), UPDATE]
+
+    def plots(self, problem: Problem) -> tuple[str, ...]:
+        return (
+            ("lattice", "labels", "umatrix") if problem.input_count <= 2 else ("labels", "umatrix", "lattice")
+        )
+
+    def judge(self, state: State, problem: Problem, score: Score) -> Verdict | None:
+        if state.step < self.steps:
+            return None
+        return Verdict(
+            "converged", "Converged", "The rate and radius have finished shrinking, so the map has settled."
+        )

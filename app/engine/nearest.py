@@ -1,0 +1,70 @@
+"""Finding the unit whose weights are closest to an input, for networks in which units compete."""
+
+import math
+
+import numpy as np
+
+from app.engine.arrays import Floats, Ints, inlined, kernel
+from app.engine.layout import Layout
+from app.engine.state import State
+
+
+@inlined
+def measure(weights: Floats, inputs: Floats, pattern: int, squared: Floats) -> None:
+    """Every unit's squared distance from a pattern. Weights are [input][unit]."""
+    units = range(np.uint64(len(squared)))
+    for unit in units:
+        squared[unit] = 0.0
+    for i in range(len(weights)):
+        x = inputs[pattern, i]
+        for unit in units:
+            squared[unit] += (x - weights[i, unit]) ** 2
+
+
+@inlined
+def closest(squared: Floats, handicap: Floats) -> np.int64:
+    """The first of the units with the smallest distance, once each one's handicap is added."""
+    winner, best = np.int64(0), np.inf
+    for unit in range(np.uint64(len(squared))):
+        if squared[unit] + handicap[unit] < best:
+            winner, best = np.int64(unit), squared[unit] + handicap[unit]
+    return winner
+
+
+@kernel
+def _best_two(weights: Floats, handicap: Floats, inputs: Floats, kept: Floats) -> tuple[Ints, Ints, Floats]:
+    winners, seconds = np.zeros(len(inputs), np.int64), np.zeros(len(inputs), np.int64)
+    distances, squared = np.empty(len(inputs)), np.empty(len(handicap))
+    for pattern in range(len(inputs)):
+        measure(weights, inputs, pattern, squared)
+        if pattern < len(kept):
+            for unit in range(len(squared)):
+                kept[pattern, unit] = math.sqrt(squared[unit])
+        winner = closest(squared, handicap)
+        winners[pattern], distances[pattern] = winner, math.sqrt(squared[winner])
+        squared[winner] = np.inf
+        seconds[pattern] = closest(squared, handicap)
+    return winners, seconds, distances
+
+
+def by_input(layout: Layout, flat: Floats) -> Floats:
+    return layout.matrix(flat, 0).T.copy()
+
+
+def handicaps(state: State) -> Floats:
+    """A unit whose links are all cut cannot win."""
+    return np.where(state.layout.matrix(state.wiring.cut, 0).all(axis=1), np.inf, 0.0)
+
+
+def best_two(state: State, inputs: Floats, kept: Floats | None = None) -> tuple[Ints, Ints, Floats]:
+    """Each input's winner, its runner-up, and its distance to the winner. `kept` takes all distances."""
+    weights, kept = by_input(state.layout, state.weights), np.empty((0, 0)) if kept is None else kept
+    return _best_two(weights, handicaps(state), np.ascontiguousarray(inputs), kept)
+
+
+def respond(state: State, inputs: Floats, units: slice) -> tuple[Floats, Floats]:
+    """A unit's net input is its distance from the input, and only the winner is active."""
+    layout = state.layout
+    distances = np.empty((len(inputs), layout.sizes[1]))
+    won = best_two(state, inputs, distances)[0][:, None] == np.arange(layout.sizes[1])
+    return layout.gather([inputs, distances])[:, units], layout.gather([inputs, won])[:, units]

@@ -1,0 +1,1 @@
+"""Runs: immutable recipes whose state at any step can be worked out, edited and stored."""

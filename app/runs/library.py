@@ -1,0 +1,53 @@
+"""What the page and the API can do to stored runs: begin, edit and import them."""
+
+from functools import cache
+
+from app.data.dataset import Dataset
+from app.data.inline import InlineData
+from app.data.tables import default_test_share, to_dataset
+from app.data.tasks import TaskData
+from app.runs.begin import begin
+from app.runs.database import open_database
+from app.runs.edits import Edit, edited
+from app.runs.run import Run
+from app.runs.run_file import RunFile
+from app.runs.snapshot import Snapshot
+from app.runs.spec import Data, Source, Spec
+from app.runs.store import RunStore
+from app.runs.uploads import UploadStore
+
+
+class Library:
+    def __init__(self, database_url: str) -> None:
+        self.engine = open_database(database_url)
+        self.runs = RunStore(self.engine)
+        self.uploads = UploadStore(self.engine)
+        # Runs never change, so everyone who opens a task can be given the same one.
+        self.ready_made = cache(self._ready_made)
+
+    def _ready_made(self, kind: str, task: str) -> Run:
+        return self.create(Spec.model_validate({"model": {"kind": kind}, "data": {"name": task}}))
+
+    def fetch(self, data: Data) -> tuple[Source, Dataset]:
+        """The patterns that a spec names, and that name with its defaults filled in."""
+        if isinstance(data, InlineData):
+            return None, data.dataset()
+        if isinstance(data, TaskData):
+            return data.filled(), data.dataset()
+        upload = self.uploads.load(data.id)
+        share = default_test_share(upload.table) if data.test_share is None else data.test_share
+        dataset = to_dataset(upload.table, title=upload.title, test_share=share, seed=data.seed)
+        return data.model_copy(update={"test_share": share}), dataset
+
+    def create(self, spec: Spec) -> Run:
+        return self.runs.save(begin(spec, *self.fetch(spec.data)))
+
+    def try_edit(self, run: Run, now: Snapshot, edit: Edit) -> Run:
+        """The edited run, not stored."""
+        return edited(run, now, edit, self.fetch)
+
+    def edit(self, run: Run, now: Snapshot, edit: Edit) -> Run:
+        return self.runs.save(self.try_edit(run, now, edit))
+
+    def import_run(self, file: RunFile) -> Run:
+        return [self.runs.save(run) for run in file.runs()][-1]

@@ -1,0 +1,91 @@
+"""One step of a run, scored and judged. The page and the API both start from this."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from app import limits
+from app.engine.model import Verdict
+from app.engine.state import State
+from app.runs.curve import Point
+from app.runs.replay import Job, travel
+from app.runs.run import Run
+from app.runs.scoring import Marked, mark
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    run: Run  # the one in force at this step
+    step: int
+    state: State
+
+    @property
+    def epoch(self) -> int:
+        return self.run.epoch_and_place(self.step)[0]
+
+    @cached_property
+    def train(self) -> Marked:
+        return mark(self.run, self.state, self.run.material.train_rows)
+
+    @cached_property
+    def test(self) -> Marked | None:
+        rows = self.run.material.test_rows
+        return mark(self.run, self.state, rows) if len(rows) else None
+
+    @property
+    def point(self) -> Point:
+        test = (self.test.score.error, self.test.score.accuracy) if self.test else (None, None)
+        return Point(self.step, self.epoch, self.train.score.error, self.train.score.accuracy, *test)
+
+    @cached_property
+    def verdict(self) -> Verdict | None:
+        if self.state.diverged:
+            return Verdict(
+                "diverged",
+                "Diverged",
+                f"Step {self.state.step + 1:,} would take the weights past {limits.RUNAWAY_WEIGHT:g}, so they "
+                f"stay as they were at step {self.state.step:,}. Restart with a lower learning rate.",
+            )
+        if met := self._criterion_met():
+            return Verdict(
+                "training" if self.run.setup.stop.rule == "epochs" else "converged", "Stopping rule met", met
+            )
+        return self.run.model.judge(self.state, self.run.material.problem, self.train.score)
+
+    @property
+    def stopped(self) -> bool:
+        """Whether Play should pause here."""
+        if self.run.setup.stop.rule == "settled":
+            return self.verdict is not None and self.verdict.status != "training"
+        return self.state.diverged or self._criterion_met() is not None
+
+    def _criterion_met(self) -> str | None:
+        stop, point = self.run.setup.stop, self.point
+        if stop.rule == "error" and point.train_error <= stop.value:
+            return f"The training error is down to {stop.value:g}."
+        if stop.rule == "test_error" and point.test_error is not None and point.test_error <= stop.value:
+            return f"The test error is down to {stop.value:g}."
+        if (
+            stop.rule == "accuracy"
+            and point.train_accuracy is not None
+            and point.train_accuracy >= stop.value
+        ):
+            return f"Training accuracy has reached {stop.value:.0%}."
+        if stop.rule == "epochs" and self.epoch >= stop.value:
+            return f"Training has run for {stop.value:g} epochs."
+        return None
+
+
+def snapshot(run: Run, step: int) -> Job[Snapshot]:
+    state = yield from travel(run, step)
+    return Snapshot(run.at(step), step, state)
+
+
+def first_stop(run: Run, going: int, stopped: int) -> Job[Snapshot]:
+    """Between a step that is going and one that has stopped, one at which that changes."""
+    while stopped - going > 1:
+        middle = (going + stopped) // 2
+        if (yield from snapshot(run, middle)).stopped:
+            stopped = middle
+        else:
+            going = middle
+    return (yield from snapshot(run, stopped))

@@ -1,0 +1,19 @@
+"""Server settings. Each can be given as a variable such as CONNECTARIUM_PORT."""
+
+from platformdirs import user_data_path
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+def _local_database() -> str:
+    return f"sqlite:///{user_data_path('connectarium', appauthor=False) / 'connectarium.db'}"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="CONNECTARIUM_")
+
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=0, le=65535)
+    workers: int = Field(1, ge=1)
+    browser: bool = True
+    database_url: str = Field(default_factory=_local_database)

@@ -1,0 +1,1 @@
+"""Pure functions from a state to geometry and rows. Templates turn those into SVG and HTML."""

@@ -1,0 +1,81 @@
+"""The network drawing: levels of units from left to right, with their weights between."""
+
+from app import limits
+from app.views.marks import Box, Button, Figure, Key, Mark, Text, ring
+from app.views.network.column import draw_column
+from app.views.network.lattice import draw_sheet
+from app.views.network.links import draw_links
+from app.views.scene import Scene
+
+HEADER, FOOTER = 46, 22
+LEGEND = [
+    Key("m-6 0h12", "link positive key", "positive"),
+    Key("m-7 0h14", "link negative key", "negative"),
+    Key("m-2 -5h5v10h-5z", "fill positive", "activity"),
+]
+
+
+def draw_network(scene: Scene) -> Figure:
+    layout, (width, height) = scene.layout, scene.view.network_size
+    figure = Figure(width, height, f"Network of {'–'.join(map(str, layout.sizes))} units")
+    margin = min(width * 0.15, 84) if layout.depth > 1 or layout.grid else min(width * 0.2, 150)
+    spacing = (width - 2 * margin) / layout.depth
+    room = Box(0, HEADER, spacing, height - HEADER - FOOTER)
+    places = [margin + level * spacing for level in range(layout.depth + 1)]
+    name_length = int(min(margin, 110) / 5.6)
+
+    columns = [
+        draw_column(scene, level, x, room, name_length)
+        for level, x in enumerate(places[: -1 if layout.grid else None])
+    ]
+    if layout.grid:
+        columns.append(draw_sheet(scene, Box(width * 0.44, HEADER - 14, width * 0.54, room.height + 14)))
+        places[-1] = columns[-1].box.middle[0]
+    links = [mark for layer in range(layout.depth) for mark in draw_links(scene, layer, columns)]
+    units = [mark for column in columns for mark in column.marks]
+    figure.add(*(units + links if layout.grid else links + units))
+    for level, x in enumerate(places):
+        figure.add(*_heading(scene, level, x, spacing))
+    figure.legend(
+        LEGEND
+        + [Key(ring(4), "bias positive", "threshold" if scene.uses_thresholds(layout.depth - 1) else "bias")]
+        * layout.biased,
+        4,
+        height - 9,
+    )
+    if scene.model.can_have_hidden_layers and layout.depth <= limits.HIDDEN_LAYERS:
+        figure.add(
+            Button(width - 32, height - 12, "+ layer", "Add a hidden layer", {"kind": "add_layer"}, 58)
+        )
+    return figure
+
+
+def _heading(scene: Scene, level: int, x: float, spacing: float) -> list[Mark]:
+    layout, count = scene.layout, scene.layout.sizes[level]
+    if level == 0:
+        return [Text(x, 17, f"{count} input{'s' * (count > 1)}", "heading centre")]
+    if level == layout.depth and layout.grid:
+        return [Text(x, 17, f"{layout.grid.rows} × {layout.grid.cols} map", "heading centre")]
+    activation = Text(x, 35, layout.activations[level - 1], "note centre", f"layer:{level - 1}")
+    if level == layout.depth:
+        return [Text(x, 17, f"{count} output{'s' * (count > 1)}", "heading centre"), activation]
+    heading = Text(
+        x, 17, f"{count} hidden" if spacing > 125 else str(count), "heading centre", f"layer:{level - 1}"
+    )
+    if spacing < 72 or not scene.model.can_have_hidden_layers:
+        return [heading, activation if spacing > 44 else activation._replace(text="")]
+    reach, layer = 44 if spacing > 125 else 23, level - 1
+    return [
+        heading,
+        activation,
+        Button(
+            x - reach,
+            13,
+            "−",
+            f"Remove a unit from hidden layer {level}",
+            {"kind": "remove_unit", "layer": layer},
+        ),
+        Button(
+            x + reach, 13, "+", f"Add a unit to hidden layer {level}", {"kind": "add_unit", "layer": layer}
+        ),
+    ]

@@ -1,0 +1,43 @@
+"""The output pictures. A model names the ones that suit it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from app.runs.run import Run
+from app.views.marks import Figure
+from app.views.plots.gallery import gallery
+from app.views.plots.maps import labels, umatrix
+from app.views.plots.response import response
+from app.views.plots.vectors import lattice, vectors
+from app.views.scene import Scene
+
+
+class Plot(NamedTuple):
+    label: str
+    draw: Callable[[Scene], Figure]
+
+
+PLOTS = {
+    "response": Plot("Output", response),
+    "gallery": Plot("Answers", gallery),
+    "vectors": Plot("Weights", vectors),
+    "lattice": Plot("Lattice", lattice),
+    "labels": Plot("Labels", labels),
+    "umatrix": Plot("U-matrix", umatrix),
+}
+
+
+def plot_names(run: Run) -> tuple[str, ...]:
+    names = run.model.plots(run.material.problem)
+    return ("gallery", *names) if run.dataset.about.image and "response" in names else names
+
+
+def chosen_plot(scene: Scene) -> str:
+    names = plot_names(scene.run)
+    if scene.view.zoom and "response" in names:
+        return "response"
+    return scene.view.plot if scene.view.plot in names else names[0]
+
+
+def draw_plot(scene: Scene) -> Figure:
+    return PLOTS[chosen_plot(scene)].draw(scene)

@@ -1,0 +1,185 @@
+"""What the network answers everywhere in the plane, with its decision boundary."""
+
+from dataclasses import replace
+
+import numpy as np
+from contourpy import FillType, LineType, contour_generator
+
+from app.data.columns import spans
+from app.engine.arrays import Floats
+from app.engine.layout import Unit
+from app.views.colour import CLASS_COLOURS, png, signed, tinted
+from app.views.marks import Axes, Box, Figure, Key, Mark, Picture, Shape, Text, line, ring, stamped
+from app.views.plane import padded
+from app.views.plots.points import add_current, add_points, blank_plot, heights, own_units
+from app.views.responses import Responses, midpoints, respond, responses_of, shades
+from app.views.scene import Scene
+
+GHOST = Key("m-7 0h14", "ghost", "before")
+
+
+def response(scene: Scene) -> Figure:
+    chosen, depth = scene.existing(scene.view.unit), scene.layout.depth
+    output = chosen[1] if chosen and chosen[0] == depth else 0
+    zoom = scene.existing(scene.view.zoom)
+    unit = zoom or (depth, output)
+    earlier = scene.earlier_weights
+    ghost = None if earlier is None else respond(scene, replace(scene.now.state, weights=earlier))
+    draw = _graph if len(scene.plane.origin) == 1 else _map
+    figure, keys = draw(scene, unit, output, ghost, whole_choice=zoom is None)
+    figure.legend(keys + [GHOST] * (ghost is not None), 8, figure.height - 9)
+    return figure
+
+
+def _graph(
+    scene: Scene, unit: Unit, output: int, ghost: Responses | None, *, whole_choice: bool
+) -> tuple[Figure, list[Key]]:
+    plane, dataset, name = scene.plane, scene.run.dataset, scene.run.names[unit[0]][unit[1]]
+    (left, bottom), (right, top) = padded(heights(dataset, plane, output))
+    figure, axes = blank_plot(scene, f"{name} against {plane.names[0]}", (left, bottom), (right, top))
+    figure.data["fitted"] = ""
+    figure.add(*axes.marks(plane.names[0], name), Text(axes.box.x, 13, f"Response of {name}", "heading"))
+    for responses, style in ((ghost, "ghost"), (responses_of(scene), "fit")):
+        if responses:
+            values = own_units(dataset, output, responses.of(unit)[1][0])
+            figure.add(
+                Shape(
+                    line(axes.place(np.column_stack([np.linspace(left, right, len(values)), values]))), style
+                )
+            )
+    keys = add_points(figure, scene, plane, axes, output)
+    if shown := scene.presentation:
+        answer = (
+            shown.state.trace["activity"][scene.layout.levels[-1]]
+            if shown.row is None
+            else dataset.targets[shown.row]
+        )
+        add_current(figure, scene, plane, axes, float(own_units(dataset, output, answer)[output]))
+    return figure, [*keys, Key("m-7 0h14", "fit", "network")]
+
+
+def _map(
+    scene: Scene, unit: Unit, output: int, ghost: Responses | None, *, whole_choice: bool
+) -> tuple[Figure, list[Key]]:
+    plane, responses = scene.plane, responses_of(scene)
+    column, units = next(
+        span for span in spans(scene.run.dataset.about.target_columns) if output < span[1].stop
+    )
+    rivals = range(units.start, units.stop) if whole_choice and column.width > 1 else None
+    subject = column.name if whole_choice else scene.run.names[unit[0]][unit[1]]
+    title = (
+        f"{subject}, on a slice through {len(plane.origin)} inputs"
+        if plane.is_projection
+        else f"Output: {subject}"
+        if whole_choice
+        else f"Unit {subject}"
+    )
+    figure, axes = blank_plot(scene, title, *plane.bounds)
+    figure.add(Text(axes.box.x, 13, title, "heading"))
+
+    margins = _margins(scene, responses, unit, rivals)
+    if margins and (
+        scene.view.discrete or (unit[0] and scene.layout.activations[unit[0] - 1] == "threshold")
+    ):
+        sides = (
+            [(margin, f"c{kind % len(CLASS_COLOURS)}") for kind, margin in enumerate(margins)]
+            if rivals
+            else [(-margins[0] - 1e-15, "c0"), (margins[0], "c1")]
+        )
+        figure.add(*(Shape(_region(axes.box, margin), f"region {style}") for margin, style in sides))
+    else:
+        figure.add(Picture(axes.box, png(_shading(scene, responses, unit, rivals))))
+    if ghost:
+        figure.add(
+            Shape(
+                "".join(_contour(axes.box, margin) for margin in _margins(scene, ghost, unit, rivals)),
+                "ghost",
+            )
+        )
+    figure.add(
+        Shape("".join(_contour(axes.box, margin) for margin in margins), "boundary"),
+        *axes.marks(*plane.names),
+    )
+    keys = add_points(figure, scene, plane, axes, output)
+    add_current(figure, scene, plane, axes)
+    if (
+        "plane" in figure.data
+        and scene.layout.depth == 1
+        and scene.layout.biased
+        and margins
+        and not scene.run.setup.features
+    ):
+        figure.add(*_grips(scene, axes, output))
+    return figure, keys
+
+
+def _shading(
+    scene: Scene, responses: Responses, unit: Unit, rivals: range | None
+) -> np.typing.NDArray[np.uint8]:
+    activity = responses.activity[..., responses.levels[unit[0]]]
+    if rivals is None:
+        values = shades(scene, unit[0], activity)[..., unit[1]]
+        return signed(0.55 * (np.sign(values) if scene.view.discrete else values.clip(-1, 1)))
+    ranked = np.sort(activity[..., rivals], axis=-1)
+    return tinted(activity[..., rivals].argmax(axis=-1), 0.5 * (ranked[..., -1] - ranked[..., -2]).clip(0, 1))
+
+
+def _margins(scene: Scene, responses: Responses, unit: Unit, rivals: range | None) -> list[Floats]:
+    """Smooth fields that are positive where an answer is given. Net input keeps a threshold's edge straight."""
+    level, index = unit
+    activation = scene.layout.activations[level - 1] if level else "linear"
+    if rivals is not None:
+        source = responses.activity if activation in ("gaussian", "relu") else responses.net
+        votes = source[..., responses.levels[level]][..., rivals]
+        if activation == "threshold":
+            return list(votes.transpose(2, 0, 1))
+        ranked = np.sort(votes, axis=-1)
+        return [
+            vote - np.where(vote == ranked[..., -1], ranked[..., -2], ranked[..., -1])
+            for vote in votes.transpose(2, 0, 1)
+        ]
+    net, activity = responses.of(unit)
+    if level < scene.layout.depth:
+        return [net] if level else []
+    middle = midpoints(scene)[index]
+    if not scene.run.dataset.has_classes:
+        return []
+    return [net if middle == 0.5 and activation in ("threshold", "sigmoid") else activity - middle]
+
+
+def _pixels(box: Box, field: Floats, points: Floats) -> Floats:
+    return np.asarray((box.x, box.y) + points * (box.width, box.height) / (len(field) - 1))
+
+
+def _contour(box: Box, field: Floats) -> str:
+    lines = contour_generator(z=field, line_type=LineType.Separate).lines(0.0)
+    return "".join(line(_pixels(box, field, points)) for points in lines)  # type: ignore[arg-type]
+
+
+def _region(box: Box, field: Floats) -> str:
+    polygons, offsets = contour_generator(z=field, fill_type=FillType.OuterOffset).filled(-1e-300, np.inf)[:2]
+    outlines = [
+        part for points, cuts in zip(polygons, offsets, strict=True) for part in np.split(points, cuts[1:-1])
+    ]  # type: ignore[index,arg-type,type-var]
+    return "".join(line(_pixels(box, field, points)) + "z" for points in outlines)
+
+
+def _grips(scene: Scene, axes: Axes, output: int) -> list[Mark]:
+    """Two handles on a single unit's boundary, in the order that leaves its firing side on the left."""
+    field = responses_of(scene).of((1, output))[0]
+    lines = contour_generator(z=field, line_type=LineType.Separate).lines(0.0)
+    if len(lines) != 1:
+        return []
+    start, end = _pixels(axes.box, field, np.asarray(lines[0])[[0, -1]])
+    rising = field[0, 1] - field[0, 0], field[1, 0] - field[0, 0]
+    if (end - start) @ (-rising[1] * axes.box.width, rising[0] * axes.box.height) < 0:
+        start, end = end, start
+    handles = start + np.array([[0.2], [0.8]]) * (end - start)
+    ref = f"boundary:{output}"
+    return [
+        Shape(line(handles), "grip wide", f"{ref}.both", "Drag to slide the boundary"),
+        *(
+            Shape(stamped(handles[[place]], ring(6)), "handle", f"{ref}.{place}", "Drag to turn the boundary")
+            for place in (0, 1)
+        ),
+    ]

@@ -1,0 +1,71 @@
+"""Curves, weights and activations as CSV."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from app.runs.curve import Point
+from app.runs.snapshot import Snapshot
+
+Rows = Iterator[Sequence[object]]
+CHUNK_CELLS = 20_000
+
+
+def curve_rows(points: list[Point]) -> Rows:
+    yield Point._fields
+    yield from points
+
+
+def weight_rows(now: Snapshot) -> Rows:
+    yield "layer", "from", "to", "weight", "frozen", "cut"
+    state, names = now.state, now.run.names
+    values = zip(state.weights.tolist(), state.wiring.frozen.tolist(), state.wiring.cut.tolist(), strict=True)
+    for layer in range(state.layout.depth):
+        sources = [names[level][index] for level, index in state.layout.sources(layer)] + [
+            "bias"
+        ] * state.layout.biased
+        for to in names[layer + 1]:
+            yield from ((layer, source, to, *next(values)) for source in sources)
+
+
+def activation_rows(now: Snapshot) -> Rows:
+    run, levels = now.run, now.run.layout.levels
+    yield "pattern", "split", *(name for level in run.names for name in level)
+    labels, inputs = run.dataset.about.labels, run.material.patterns.inputs
+    size = max(1, CHUNK_CELLS // levels[-1].stop)
+    for start in range(0, len(inputs), size):
+        rows = slice(start, start + size)
+        activity = run.model.respond(now.state, inputs[rows], slice(0, levels[-1].stop))[1]
+        for row, values in enumerate(activity.tolist(), start):
+            split = "train" if run.material.repeats[row] else "test"
+            yield (
+                labels[row] if labels else row + 1,
+                split,
+                *(value for level in levels for value in values[level]),
+            )
+
+
+def as_csv(rows: Rows) -> Iterator[bytes]:
+    """The mark at the start tells Excel that the text is UTF-8."""
+    header = next(rows)
+    yield "\ufeff".encode() + _written([header])
+    while chunk := list(islice(rows, max(1, CHUNK_CELLS // len(header)))):
+        yield _written(chunk)
+
+
+def _written(rows: Iterable[Sequence[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [_inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    return text.getvalue().encode()
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet would run text that starts like a formula."""
+    return (
+        "'" + text
+        if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
+        else text
+    )

@@ -1,0 +1,44 @@
+"""How someone is looking at a run. It travels with each request, so the server keeps no cursor."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, Json
+
+from app.data.columns import Cells
+from app.fields import Index, Name
+
+
+def _pair(separator: str) -> BeforeValidator:
+    def split(value: Any) -> Any:
+        value = value[0] if isinstance(value, list) and len(value) == 1 else value
+        return value.split(separator) if isinstance(value, str) else value
+
+    return BeforeValidator(split)
+
+
+Pixels = Annotated[int, Field(ge=120, le=2400)]
+Size = Annotated[tuple[Pixels, Pixels], _pair("x")]
+UnitName = Annotated[tuple[Index, Index], _pair(".")]
+Stride = Literal["phase", "pattern", "epoch"]
+
+
+class View(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    step: int = 0
+    phase: Index | None = Field(None, description="A phase of the step; by default, the whole of it.")
+    tab: Literal["step", "patterns", "weights", "probe", "confusion", "history"] = "step"
+    plot: Name = Field("", description="The output picture; by default, the model's first.")
+    curve: Literal["error", "log", "accuracy"] = "error"
+    notation: Literal["threshold", "bias"] = "threshold"
+    discrete: bool = Field(False, description="Show only which side of the boundary each point is on.")
+    unit: UnitName | None = Field(None, description="level.index of the unit whose arithmetic comes first.")
+    zoom: UnitName | None = Field(None, description="level.index of a unit whose map fills the plot.")
+    probe: Json[Cells] | None = Field(None, description="An input to show the network without learning.")
+    row: Index | None = Field(None, description="A pattern to show the network without learning.")
+    page: Index = 0
+    handles: bool = Field(False, description="Let the pointer pick out points.")
+    network_size: Size = (716, 332)
+    plot_size: Size = (356, 332)
+    curve_size: Size = (356, 150)
+    detail_size: Size = (716, 230)

@@ -1,0 +1,17 @@
+"""The REST API."""
+
+from typing import Any
+
+from fastapi import APIRouter
+
+from app.web.api import catalogue, datasets, exports, runs
+from app.web.api.answers import Problem
+
+_ERRORS: dict[int | str, dict[str, Any]] = {
+    status: {"model": Problem, "description": meaning}
+    for status, meaning in {404: "No such id", 413: "Too large", 422: "Bad input"}.items()
+}
+
+router = APIRouter(prefix="/api", responses=_ERRORS)
+for module in (runs, exports, datasets, catalogue):
+    router.include_router(module.router)

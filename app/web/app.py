@@ -1,0 +1,91 @@
+"""The application, put together."""
+
+import signal
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from types import FrameType
+
+from fastapi import FastAPI, Request, Response
+from fastapi.middleware.gzip import GZipMiddleware
+from fastapi.staticfiles import StaticFiles
+
+from app.data.tasks import TaskData
+from app.engine.registry import MODELS
+from app.runs.begin import begin
+from app.runs.library import Library
+from app.runs.replay import finish
+from app.runs.snapshot import snapshot
+from app.runs.spec import Setup
+from app.settings import Settings
+from app.web import api, editors, own_data, pages, play
+from app.web.errors import handle_errors
+from app.web.guards import Guards
+from app.web.rendering import STATIC, page
+from app.web.work import Workshop
+
+
+def create_app() -> FastAPI:
+    app = FastAPI(
+        title="Connectarium",
+        summary="Step through neural networks as they learn.",
+        version=version("connectarium"),
+        lifespan=_lifespan,
+        docs_url=None,
+        redoc_url=None,
+    )
+    for module in (api, pages, play, editors, own_data):
+        app.include_router(module.router)
+    app.mount("/static", StaticFiles(directory=STATIC), name="static")
+    app.add_middleware(GZipMiddleware, compresslevel=1, exclude_content_types=("image/png", "font/woff2"))
+    app.add_middleware(Guards)
+    handle_errors(app)
+
+    @app.get("/health", tags=["server"])
+    async def health() -> dict[str, str]:
+        return {"status": "ok"}
+
+    @app.get("/docs", include_in_schema=False)
+    def api_reference(request: Request) -> Response:
+        return page(request, "pages/api.html")
+
+    return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    app.state.library = library = Library(Settings().database_url)
+    app.state.workshop = workshop = Workshop()
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        _close_on(stop, workshop)
+    warming = threading.Thread(target=_compile_kernels, args=[workshop])
+    warming.start()
+    yield
+    workshop.closing = True
+    warming.join()
+    library.engine.dispose()
+
+
+def _close_on(stop: signal.Signals, workshop: Workshop) -> None:
+    """Uvicorn waits for open streams before it shuts down, so they must hear of the signal too."""
+    uvicorns = signal.getsignal(stop)
+
+    def close(number: int, frame: FrameType | None) -> None:
+        workshop.closing = True
+        if callable(uvicorns):
+            uvicorns(number, frame)
+
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(stop, close)
+
+
+def _compile_kernels(workshop: Workshop) -> None:
+    """Take a step with each model now, so that nobody's first step waits for the compiler."""
+    for kind in dict.fromkeys([pages.FIRST_MODEL, *MODELS]):
+        if workshop.closing:
+            return
+        task = TaskData(name=MODELS[kind].first_task)
+        run = begin(Setup(model=MODELS[kind](kind=kind)), task, task.dataset())
+        for step in (0, 1):
+            _ = finish(snapshot(run, step)).point

@@ -1,0 +1,95 @@
+"""The small forms that open over the playground: for a weight, a unit, a layer, the patterns, or sharing."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Form, Request, Response
+
+from app import limits
+from app.errors import InputError, NotFoundError
+from app.fields import Index
+from app.runs.edits import Pin
+from app.runs.edits.patterns import is_editable
+from app.runs.material import checked_row
+from app.runs.replay import Job
+from app.runs.snapshot import snapshot
+from app.views.scene import Scene, stage
+from app.web.needs import TheLibrary, TheRun, TheView, TheWorkshop
+from app.web.rendering import fragment
+
+router = APIRouter(include_in_schema=False)
+
+
+def _subject(scene: Scene, editor: str, ref: list[str]) -> dict[str, Any]:
+    """What a reference from the drawing points at. Raises LookupError or ValueError if that is gone."""
+    layout, state = scene.layout, scene.now.state
+    numbers = [-1 if part == "bias" else abs(int(part)) for part in ref if part]
+    match editor, numbers:
+        case "link", [layer, to, source]:
+            weight, cut, frozen = (
+                layout.matrix(flat, layer)[to, source]
+                for flat in (state.weights, state.wiring.cut, state.wiring.frozen)
+            )
+            return {
+                "layer": layer,
+                "to": to,
+                "source": source,
+                "weight": float(weight),
+                "cut": cut,
+                "frozen": frozen,
+            }
+        case "unit", [level, unit]:
+            return {"level": level, "unit": unit, "name": scene.run.names[level][unit]}
+        case "layer", [layer]:
+            return {"layer": layer, "activation": layout.activations[layer]}
+        case "matrix", [layer]:
+            if layout.matrix(state.weights, layer).size > limits.EDITABLE_CELLS:
+                raise InputError(
+                    "", f"The grid holds {limits.EDITABLE_CELLS:,} weights. Set a larger layer over the API."
+                )
+            return {"layer": layer}
+        case "row", [row]:
+            return {"row": checked_row(scene.run.dataset, row, "row")}
+        case "patterns", []:
+            if not is_editable(scene.run.dataset):
+                raise InputError(
+                    "",
+                    f"The grid holds {limits.EDITABLE_CELLS:,} values. Change the file and upload it again.",
+                )
+            return {}
+    raise LookupError(editor)
+
+
+@router.get("/runs/{run_id}/editors/{editor}")
+async def open_editor(
+    run: TheRun, view: TheView, workshop: TheWorkshop, editor: str, ref: str = ""
+) -> Response:
+    def job() -> Job[Response]:
+        run.checked_step(view.step)
+        scene = yield from stage(run, view.model_copy(update={"phase": None}))
+        try:
+            subject = _subject(scene, editor, ref.split("."))
+        except (LookupError, ValueError):
+            raise NotFoundError("ref", "That is no longer part of the network.") from None
+        return fragment(f"editors/{editor}.html", scene=scene, **subject)
+
+    return await workshop.finish(job())
+
+
+@router.post("/runs/{run_id}/share")
+async def share(
+    request: Request,
+    run: TheRun,
+    view: TheView,
+    library: TheLibrary,
+    workshop: TheWorkshop,
+    at: Annotated[Index, Form()],
+) -> Response:
+    def job() -> Job[Response]:
+        pinned = library.edit(run, (yield from snapshot(run, run.checked_step(at))), Pin())
+        looking = view.model_dump(
+            include={"phase", "tab", "plot", "curve", "notation", "discrete"}, exclude_defaults=True
+        )
+        link = request.url_for("playground", run_id=pinned.id).include_query_params(step=at, **looking)
+        return fragment("editors/share.html", link=link, run=pinned, step=at, query=request.url.query)
+
+    return await workshop.finish(job())

@@ -1,0 +1,135 @@
+"""The playground's page, and the requests that it makes."""
+
+from contextlib import suppress
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import HTMLResponse, RedirectResponse
+from pydantic import Json, TypeAdapter, ValidationError
+
+from app.data.tasks import TASKS, TaskData
+from app.engine.registry import MODELS
+from app.errors import InputError, NotFoundError
+from app.runs.begin import begin
+from app.runs.edits import AnyEdit, Edit
+from app.runs.library import Library
+from app.runs.replay import Job
+from app.runs.run import Run
+from app.runs.snapshot import snapshot
+from app.runs.spec import Setup
+from app.views.scene import moved, stage
+from app.views.thumbnails import thumbnail
+from app.views.view import Stride, View
+from app.web.errors import explain
+from app.web.frames import chrome_key, frame
+from app.web.needs import TheLibrary, TheRun, TheView, TheWorkshop
+from app.web.rendering import fragment, page
+from app.web.standalone import svg_file
+from app.web.work import UnfinishedError
+
+router = APIRouter(include_in_schema=False)
+
+FIRST_MODEL = "backprop"
+PATIENCE = 0.4  # seconds before a long seek shows its progress
+_edits: TypeAdapter[Edit] = TypeAdapter(AnyEdit)
+
+
+def _playground(request: Request, run: Run, view: View, goal: int | None = None) -> Job[Response]:
+    scene = yield from stage(run, view)
+    return page(request, "pages/playground.html", scene=scene, chrome=chrome_key(scene), goal=goal)
+
+
+def address_of(request: Request, run: Run, step: int = 0) -> str:
+    return f"{request.scope.get('root_path', '')}/runs/{run.id}?step={step}"
+
+
+@router.get("/")
+async def home(
+    request: Request, library: TheLibrary, workshop: TheWorkshop, model: str = FIRST_MODEL, task: str = ""
+) -> Response:
+    run = await run_in_threadpool(library.ready_made, _known(model), task or MODELS[model].first_task)
+    return await workshop.finish(_playground(request, run, View()))
+
+
+@router.get("/runs/{run_id}")
+async def playground(request: Request, run: TheRun, view: TheView, workshop: TheWorkshop) -> Response:
+    run.checked_step(view.step)
+    try:
+        return await workshop.finish(_playground(request, run, view), request, PATIENCE)
+    except UnfinishedError:
+        return await workshop.finish(
+            _playground(request, run, view.model_copy(update={"step": 0}), goal=view.step)
+        )
+
+
+@router.get("/runs/{run_id}/as/{kind}")
+def same_data_other_model(request: Request, run: TheRun, kind: str, library: TheLibrary) -> Response:
+    """Data that the user chose goes with them, if the other model can take it."""
+    return RedirectResponse(address_of(request, _carried_over(library, run, _known(kind))), 303)
+
+
+def _carried_over(library: Library, run: Run, kind: str) -> Run:
+    task = run.source.task if isinstance(run.source, TaskData) else None
+    if task is None or (task.name != run.model.first_task and task.group in MODELS[kind].task_groups):
+        with suppress(InputError):
+            setup = Setup(model=MODELS[kind](kind=kind), frequencies=run.setup.frequencies)
+            return library.runs.save(begin(setup, run.source, run.dataset))
+    return library.ready_made(kind, MODELS[kind].first_task)
+
+
+def _known(kind: str) -> str:
+    if kind not in MODELS:
+        raise NotFoundError("model", f"There is no such model. Choose from: {', '.join(MODELS)}.")
+    return kind
+
+
+@router.get("/runs/{run_id}/frame")
+async def one_frame(
+    request: Request,
+    run: TheRun,
+    view: TheView,
+    workshop: TheWorkshop,
+    chrome: str = "",
+    move: Annotated[int, Query(ge=-1, le=1)] = 0,
+    by: Stride = "pattern",
+) -> Response:
+    run.checked_step(view.step)
+    view = moved(run, view, move, by) if move else view
+    try:
+        return HTMLResponse(await workshop.finish(frame(run, view, chrome), request, PATIENCE))
+    except UnfinishedError as unfinished:
+        return fragment("progress.html", status=202, reached=unfinished.reached, goal=view.step)
+
+
+@router.post("/runs/{run_id}/edit")
+async def edit_run(
+    run: TheRun,
+    view: TheView,
+    library: TheLibrary,
+    workshop: TheWorkshop,
+    edit: Annotated[Json[dict[str, object]], Form()],
+    preview: bool = False,
+) -> Response:
+    """A preview, as during a drag, is drawn but not stored."""
+    try:
+        change = _edits.validate_python(edit)
+    except ValidationError as error:
+        raise explain(error.errors(), edit.get("kind")) from None
+
+    def job() -> Job[str]:
+        now = yield from snapshot(run, run.checked_step(view.step))
+        new = (library.try_edit if preview else library.edit)(run, now, change)
+        there = view.model_copy(update={"step": new.origin.step, "phase": None})
+        return (yield from frame(new, there, None if preview else ""))
+
+    return HTMLResponse(await workshop.finish(job()))
+
+
+@router.get("/tasks/{name}.svg")
+def task_picture(name: str) -> Response:
+    if name not in TASKS:
+        raise NotFoundError("name", "There is no such task.")
+    picture = svg_file(thumbnail(name), paper=False)
+    picture.headers["cache-control"] = "max-age=86400"
+    return picture

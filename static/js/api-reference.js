@@ -1,0 +1,1 @@
+SwaggerUIBundle({ url: new URL("openapi.json", document.baseURI).href, dom_id: "#reference", validatorUrl: null });

@@ -1,0 +1,92 @@
+// The playground's entry point: buttons, view controls, and telling the server how large each panel is.
+
+import { closeEditors, copyLink, share } from "./editors.js";
+import { redo, restart, undo } from "./edits.js";
+import { cellsOf } from "./grid.js";
+import { cancelSeeking, drawn, playback, position, show, view } from "./player.js";
+import { probe } from "./pointer.js";
+import { move, seek, togglePlay } from "./transport.js";
+
+const ACTIONS = {
+  play: togglePlay,
+  forward: () => move(1),
+  back: () => move(-1),
+  restart,
+  undo,
+  redo,
+  share,
+  copy: copyLink,
+  close: closeEditors,
+  cancel: cancelSeeking,
+};
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-action], [data-set]");
+  if (button?.dataset.action) ACTIONS[button.dataset.action](button);
+  if (!button?.dataset.set) return;
+  const { phase, ...changes } = JSON.parse(button.dataset.set);
+  if (phase !== undefined) playback.playing = false;
+  show(changes, phase === undefined ? {} : { phase });
+});
+
+const tryProbe = (form) => probe({ probe: JSON.stringify(cellsOf(form, "input")) }, form);
+
+document.addEventListener("change", ({ target }) => {
+  if (target.dataset.viewField) show({ [target.dataset.viewField]: target.type === "checkbox" ? target.checked : target.value });
+  if (target.id === "tool") show({ handles: ["move", "remove"].includes(target.value) });
+  if (target.form?.id === "probe" && target.type !== "text") tryProbe(target.form);
+});
+
+document.addEventListener("submit", (event) => {
+  if (event.target.id !== "probe") return;
+  event.preventDefault();
+  tryProbe(event.target);
+});
+
+/** A field that has been used ignores its attributes, so after an undo a morph alone would leave it wrong. */
+function resetSettings() {
+  for (const field of document.querySelectorAll("#sidebar [data-each-field] :is(input, select)")) {
+    if (field.type === "checkbox") field.checked = field.defaultChecked;
+    else if (field.options) field.selectedIndex = [...field.options].findIndex((option) => option.defaultSelected);
+    else if (field !== document.activeElement) field.value = field.defaultValue;
+  }
+}
+
+let chromeShown = position().chrome;
+let phaseShown = "";
+document.addEventListener("frame", () => {
+  const { chrome, phase } = position();
+  if (chrome !== chromeShown) resetSettings();
+  if (phase !== phaseShown) {
+    const detail = document.getElementById("detail");
+    detail.scrollTop = Math.max(0, (detail.querySelector(".phase.open")?.offsetTop ?? 0) - 44);
+  }
+  [chromeShown, phaseShown] = [chrome, phase];
+
+  document.querySelector(".detail-card").dataset.tab = view.tab;
+  for (const button of document.querySelectorAll(".tabs [data-set]")) {
+    const [name, value] = Object.entries(JSON.parse(button.dataset.set))[0];
+    if (view[name]) button.ariaPressed = view[name] === value;
+  }
+});
+
+// Pictures are drawn to fit their panels, so that text keeps its size on any screen.
+function measure() {
+  const scale = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
+  const pixels = (length) => Math.max(120, Math.min(2400, Math.round(length / scale)));
+  const panels = [...document.querySelectorAll("[data-size]")];
+  const sizes = panels.map((panel) => [panel.dataset.size, `${pixels(panel.offsetWidth)}x${pixels(panel.offsetHeight)}`]);
+  const changed = sizes.some(([name, size]) => view[name] !== size);
+  Object.assign(view, Object.fromEntries(sizes));
+  return changed;
+}
+
+const { goal } = document.getElementById("stage").dataset;
+measure();
+if (goal) seek(goal);
+else {
+  drawn();
+  show();
+}
+const observer = new ResizeObserver(() => measure() && show({}, { key: "resize" }));
+for (const panel of document.querySelectorAll(".drawing")) observer.observe(panel);
