@@ -1,0 +1,60 @@
+// Clocks inside the page, so that messages to and from Playwright are no part of any figure.
+
+(() => {
+  const PATIENCE_MS = 20_000;
+  const shownStep = () => Number(document.querySelector("#position > span").dataset.step);
+  const isPlaying = () => document.querySelector('[data-action="play"]').textContent === "Pause";
+  const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+  /** The page also announces frames that show nothing new, and those do not count. */
+  function nextStepShown() {
+    const before = shownStep();
+    return new Promise((resolve, reject) => {
+      setTimeout(() => reject(new Error("No new step was drawn.")), PATIENCE_MS);
+      document.addEventListener("frame", function check() {
+        if (shownStep() === before) return;
+        document.removeEventListener("frame", check);
+        resolve();
+      });
+    });
+  }
+
+  /** Animation callbacks run just before a paint, so a message posted from one arrives just after it. */
+  function nextPaint() {
+    return new Promise((resolve) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => resolve(performance.now());
+      requestAnimationFrame(() => port2.postMessage(null));
+    });
+  }
+
+  let latestClick;
+  function timeClick({ target, timeStamp }) {
+    if (!target.closest('[data-action="forward"]')) return;
+    latestClick = nextStepShown().then(nextPaint).then((painted) => painted - timeStamp);
+  }
+  document.addEventListener("click", timeClick, { capture: true });
+
+  function clickToPaint() {
+    const timing = latestClick;
+    latestClick = null;
+    return timing ?? Promise.reject(new Error("The click missed Step."));
+  }
+
+  /** From one frame to another, so that only whole intervals are counted. */
+  async function watchPlay(rampMs, watchMs) {
+    await sleep(rampMs);
+    if (!isPlaying()) throw new Error("Play ended before it could be timed.");
+    await nextStepShown();
+    const [began, firstStep] = [performance.now(), shownStep()];
+    let frames = 0;
+    do {
+      await nextStepShown();
+      frames++;
+    } while (performance.now() - began < watchMs);
+    const seconds = (performance.now() - began) / 1000;
+    return { frames: frames / seconds, steps: (shownStep() - firstStep) / seconds };
+  }
+
+  window.probe = { clickToPaint, watchPlay };
+})();
