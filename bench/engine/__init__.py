@@ -1,5 +1,6 @@
 """Patterns a second on one thread, ours beside the peers'."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -24,9 +25,10 @@ def _train_ours(work: Workload, epochs: int) -> float:
 def _epochs_for_a_trial(train: Trainer) -> int:
     train(1)  # pays for imports and compiling
     epochs = 1
-    while (duration := train(epochs)) < TRIAL_SECONDS / 5:
-        epochs *= 4
-    return max(1, round(epochs * TRIAL_SECONDS / duration))
+    # Fixed costs make a short run a poor guide to a long one, so the length is found by trying it.
+    while (duration := train(epochs)) < 0.7 * TRIAL_SECONDS:
+        epochs = math.ceil(epochs * TRIAL_SECONDS / duration)
+    return epochs
 
 
 def _speeds(work: Workload, peers: list[Peer]) -> list[float]:
