@@ -53,7 +53,7 @@ def serve(
         )
     except OSError as error:
         raise _stop(
-            f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}. Try another --port or --host."
+            f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}. Try another --port."
         ) from None
 
     name = (

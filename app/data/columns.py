@@ -23,9 +23,9 @@ class Column(Declared):
 
     name: Name
     categories: Annotated[list[Name], Field(min_length=2, max_length=limits.COLUMNS)] | None = None
-    one_hot: bool = Field(False, description="Give each category a unit even if there are only two.")
-    centre: float = Field(0.0, description="A single unit's activity is (value − centre) / scale.")
-    scale: float = Field(1.0, gt=0)
+    one_hot: bool = Field(default=False, description="Give each category a unit even if there are only two.")
+    centre: float = Field(default=0.0, description="A single unit's activity is (value − centre) / scale.")
+    scale: float = Field(default=1.0, gt=0)
 
     @property
     def width(self) -> int:

@@ -19,14 +19,16 @@ Side = Annotated[int, Field(ge=1, le=limits.COLUMNS)]
 
 class Description(Declared):
     title: Name = "Your patterns"
-    sentence: str = Field("", max_length=1000, description="What the task asks.")
-    credit: str = Field("", max_length=1000)
+    sentence: str = Field(default="", max_length=1000, description="What the task asks.")
+    credit: str = Field(default="", max_length=1000)
     input_columns: Columns = Field(default_factory=list)
     target_columns: Columns = Field(default_factory=list)
-    image: tuple[Side, Side] | None = Field(None, description="Rows and columns, if inputs are pixels.")
+    image: tuple[Side, Side] | None = Field(
+        default=None, description="Rows and columns, if inputs are pixels."
+    )
     target_image: tuple[Side, Side] | None = None
-    colours: bool = Field(False, description="The three inputs are red, green and blue, from 0 to 1.")
-    labels: list[Name] | None = Field(None, description="A name for each pattern.")
+    colours: bool = Field(default=False, description="The three inputs are red, green and blue, from 0 to 1.")
+    labels: list[Name] | None = Field(default=None, description="A name for each pattern.")
 
 
 @dataclass(frozen=True, eq=False)

@@ -50,7 +50,7 @@ class InlineData(Description):
             or [Column(name=name) for name in numbered("x", inputs.shape[1])],
             "target_columns": self.target_columns or guess_target_columns(targets),
         }
-        dataset = Dataset(Description(**about), inputs, targets, is_test)
+        dataset = Dataset(Description.model_validate(about), inputs, targets, is_test)
         _check_description(dataset)
         return dataset
 
@@ -64,8 +64,8 @@ def matrix(
     expected = len(rows[0]) if width is None else width
     if width is None and not 0 < expected <= limits.COLUMNS:
         raise InputError(field, f"Row 1 has {expected} values. Give from 1 to {limits.COLUMNS:,}.")
-    if len(rows) * expected > limits.CELLS:
-        raise InputError(field, f"The limit is {limits.CELLS:,} values. Give fewer rows.")
+    if len(rows) * expected > limits.ENCODED_CELLS:
+        raise InputError(field, f"The limit is {limits.ENCODED_CELLS:,} values. Give fewer rows.")
     for number, row in enumerate(rows, start=1):
         if len(row) != expected:
             raise InputError(field, f"Row {number} has {len(row)} values. Every row needs {expected}.")

@@ -296,7 +296,7 @@ class Backprop(Model):
         return Backprop.model_validate(self.model_dump() | {"hidden": sizes, "activation": shared or "tanh"})
 
     def watchable_speed(self, problem: Problem) -> float:
-        return max(100, 5 * problem.count)
+        return max(100, 4 * problem.count)
 
     def blank_trace(self, layout: Layout) -> dict[str, Floats]:
         return {name: layout.blank() for name in ("net", "activity", "blame", "delta")}
@@ -320,8 +320,8 @@ class Backprop(Model):
             return squared_error(outputs, targets)
         if self.output_activation == "softmax":
             leading = nets.max(axis=1, keepdims=True) - np.log(outputs.max(axis=1, keepdims=True))
-            return np.asarray((targets * (leading - nets)).sum(axis=1))
-        return np.asarray((np.logaddexp(0, nets) - targets * nets).sum(axis=1))
+            return (targets * (leading - nets)).sum(axis=1)
+        return (np.logaddexp(0, nets) - targets * nets).sum(axis=1)
 
     def adam_averages(self, state: State, place: int) -> tuple[float, float]:
         """The top and bottom of the fraction by which Adam last moved a weight."""

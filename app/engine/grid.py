@@ -29,7 +29,7 @@ class Grid:
 
     def distances(self, first: Ints | int, second: Ints | int) -> Floats:
         gaps = self.positions[first] - self.positions[second]
-        return np.asarray(np.linalg.norm(gaps, axis=-1))
+        return np.linalg.norm(gaps, axis=-1)
 
     def touching(self, first: Ints, second: Ints) -> Flags:
         """Whether units share a side or a corner."""
@@ -41,4 +41,4 @@ class Grid:
         units = np.arange(self.rows * self.cols)
         offsets = sorted({1, self.cols - 1, self.cols, self.cols + 1} - {0})
         pairs = np.vstack([np.column_stack([units[:-offset], units[offset:]]) for offset in offsets])
-        return np.asarray(pairs[self.distances(pairs[:, 0], pairs[:, 1]) < 1.01])
+        return pairs[self.distances(pairs[:, 0], pairs[:, 1]) < 1.01]

@@ -117,11 +117,12 @@ class Hebbian(Model):
     @classmethod
     def suggest(cls, problem: Problem, chosen: dict[str, Any]) -> dict[str, Any]:
         rule = chosen.get("rule", "oja" if problem.target_kind == "none" else "associator")
-        if rule != "associator" or "rate" in chosen:
-            return {"rule": rule, "rate": rounded(0.02 / problem.power)}
+        if rule != "associator":
+            return {"rule": rule, "rate": rounded(0.02 / problem.power), "decay": 0.0}
         # With this pair the weights level off where they recall each target at about full strength.
         rate = rounded(min(0.2, 4 / problem.count) / problem.power)
-        return {"rule": rule, "rate": rate, "decay": rounded(rate * problem.power / problem.count)}
+        decay = {"decay": rounded(rate * problem.power / problem.count)}
+        return {"rule": rule, "rate": rate} | (decay if chosen.get("rate", rate) == rate else {})
 
     def layout(self, problem: Problem) -> Layout:
         if self.supervised:
@@ -134,7 +135,7 @@ class Hebbian(Model):
             return np.zeros(layout.weight_count)
         # A unit with no weights is never active, and so could never start to learn.
         weights = rng.normal(size=layout.sizes[::-1])
-        return np.asarray((0.5 * weights / np.linalg.norm(weights, axis=1, keepdims=True)).round(3).ravel())
+        return (0.5 * weights / np.linalg.norm(weights, axis=1, keepdims=True)).round(3).ravel()
 
     def watchable_speed(self, problem: Problem) -> float:
         return max(2, problem.count / 8)

@@ -155,7 +155,7 @@ class Kohonen(Model):
         if units > limits.MAP_UNITS:
             raise InputError(
                 "model.rows",
-                f"A map may have {limits.MAP_UNITS:,} units, and this has {units:,}. Use fewer rows or columns.",
+                f"A map may have {limits.MAP_UNITS:,} units, and this has {units:,}. Use fewer rows.",
             )
         grid = Grid(self.rows, self.cols, self.grid == "hex")
         return Layout((problem.input_count, units), ("linear",), biased=False, grid=grid)
@@ -163,9 +163,7 @@ class Kohonen(Model):
     def first_weights(self, layout: Layout, problem: Problem, rng: np.random.Generator) -> Floats:
         # A tangle in the middle of the data, from which the map can be seen to unfold.
         inputs = problem.patterns.inputs
-        return np.asarray(
-            (inputs.mean(axis=0) + inputs.std(axis=0) * rng.uniform(-0.5, 0.5, layout.sizes[::-1])).ravel()
-        )
+        return (inputs.mean(axis=0) + inputs.std(axis=0) * rng.uniform(-0.5, 0.5, layout.sizes[::-1])).ravel()
 
     def watchable_speed(self, problem: Problem) -> float:
         return self.steps / 15

@@ -162,7 +162,7 @@ class Model(Declared):
 def squared_error(outputs: Floats, targets: Floats) -> Floats:
     """½‖d − y‖² for each pattern."""
     misses = targets - outputs
-    return np.asarray(0.5 * np.einsum("ij,ij->i", misses, misses))
+    return 0.5 * np.einsum("ij,ij->i", misses, misses)
 
 
 def require_targets(problem: Problem, learner: str) -> None:

@@ -51,12 +51,12 @@ class Problem:
     @cached_property
     def reach(self) -> Floats:
         """How far each input goes from zero."""
-        return np.asarray(np.abs(self.patterns.inputs).max(axis=0))
+        return np.abs(self.patterns.inputs).max(axis=0)
 
     @cached_property
     def components(self) -> Floats:
         """Unit vectors along which the inputs reach furthest from zero, the strongest first."""
-        return np.asarray(np.linalg.svd(self.patterns.inputs, full_matrices=False)[2])
+        return np.linalg.svd(self.patterns.inputs, full_matrices=False)[2]
 
     @cached_property
     def inseparable_outputs(self) -> list[int]:

@@ -30,14 +30,14 @@ def begin(setup: Setup, source: Source, dataset: Dataset) -> Run:
         "model": declaration.model_validate(declaration.suggest(material.problem, chosen) | chosen),
         "order": setup.order or ("fixed" if len(material.pool) <= FEW_PATTERNS else "shuffled"),
     }
-    setup = Setup(**{name: getattr(setup, name) for name in Setup.model_fields} | filled)
+    setup = Setup.model_validate({name: getattr(setup, name) for name in Setup.model_fields} | filled)
     return Run(setup, source, material, first_state(setup, material))
 
 
 def _merged(
     declaration: type[Model], material: Material, for_task: dict[str, Any], given: dict[str, Any]
 ) -> dict[str, Any]:
-    """A task's own settings give way where the given ones call for something else, as a loss does for a rate."""
+    """A task's own settings give way where the given ones call for others, as Adam does for a rate."""
     usual = declaration.suggest(material.problem, for_task)
     needed = declaration.suggest(material.problem, for_task | given)
     return {name: value for name, value in for_task.items() if usual.get(name) == needed.get(name)} | given
@@ -59,7 +59,7 @@ def checked_layout(setup: Setup, material: Material) -> Layout:
         most = limits.SCORING_WORK // len(material.dataset)
         raise InputError(
             "model",
-            f"With this many patterns a network may have {most:,} weights, and this has {count:,}. Use fewer units.",
+            f"This network has {count:,} weights, and with so many patterns the limit is {most:,}.",
         )
     return layout
 

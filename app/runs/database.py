@@ -56,7 +56,7 @@ def open_database(url: str) -> sa.Engine:
     config.set_main_option("script_location", "app.runs:migrations")
     with engine.begin() as connection:
         if engine.dialect.name == "sqlite":
-            # The driver would run table changes outside any transaction, and a crash could leave half of them.
+            # The driver would run table changes outside a transaction, where a crash could leave half.
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         config.attributes["connection"] = connection
         command.upgrade(config, "head")

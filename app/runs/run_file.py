@@ -53,8 +53,9 @@ class RunFile(Declared):
         history = [
             # An upload's id means nothing elsewhere, and would give away the columns that were left out.
             Chapter.model_construct(
+                None,
                 **dict(Record.of(each))
-                | {"source": _portable(each.source), "dataset": places[each.dataset.digest]}
+                | {"source": _portable(each.source), "dataset": places[each.dataset.digest]},
             )
             for each in runs
         ]

@@ -42,8 +42,8 @@ class Snapshot:
             return Verdict(
                 "diverged",
                 "Diverged",
-                f"Step {self.state.step + 1:,} would take the weights past {limits.RUNAWAY_WEIGHT:g}, so they "
-                f"stay as they were at step {self.state.step:,}. Restart with a lower learning rate.",
+                f"Step {self.state.step + 1:,} would take the weights past {limits.RUNAWAY_WEIGHT:g}, "
+                f"so they stay as they were at step {self.state.step:,}. Restart with a lower learning rate.",
             )
         if met := self._criterion_met():
             return Verdict(

@@ -44,10 +44,12 @@ class Start(Declared):
     """Starting weights. Whatever is left out comes from the seed."""
 
     weights: list[Rows] | None = Field(
-        None, description="[layer][to][from]", max_length=limits.HIDDEN_LAYERS + 1
+        default=None, description="[layer][to][from]", max_length=limits.HIDDEN_LAYERS + 1
     )
     biases: list[Row] | None = Field(
-        None, description="[layer][to]; a bias is minus the threshold.", max_length=limits.HIDDEN_LAYERS + 1
+        default=None,
+        description="[layer][to]; a bias is minus the threshold.",
+        max_length=limits.HIDDEN_LAYERS + 1,
     )
 
 
@@ -75,7 +77,9 @@ class Setup(Declared):
     )
     seed: Seed = setting(0, "Seed", "Decides the starting weights and the shuffling.", restarts=True)
     start: Start | None = None
-    features: Features | None = Field(None, description="Derived inputs, in place of the data's one or two.")
+    features: Features | None = Field(
+        default=None, description="Derived inputs, in place of the data's one or two."
+    )
     frequencies: dict[Index, Repeats] = Field(
         default_factory=dict,
         description="Times an epoch that a row is shown, where not once. 0 moves it to the test set.",

@@ -114,7 +114,7 @@ class Axes(NamedTuple):
     def place(self, points: Floats) -> Floats:
         """Points as pixels. Those outside are drawn at the edge."""
         share = ((points - self.low) / np.subtract(self.high, self.low)).clip(0, 1)
-        return np.asarray((self.box.x, self.box.bottom) + share * (self.box.width, -self.box.height))
+        return (self.box.x, self.box.bottom) + share * (self.box.width, -self.box.height)
 
     def x(self, value: float) -> float:
         return self.box.x + (value - self.low[0]) / (self.high[0] - self.low[0]) * self.box.width
@@ -158,13 +158,15 @@ def ring(radius: float) -> str:
 
 def marker(kind: int, r: float) -> str:
     """A shape for each class, so that classes show without colour."""
-    return [
-        ring(r),
-        f"m{-0.9 * r:g} {-0.9 * r:g}h{1.8 * r:g}v{1.8 * r:g}h{-1.8 * r:g}z",
-        f"m0 {-1.2 * r:g}l{1.2 * r:g} {2.1 * r:g}h{-2.4 * r:g}z",
-        f"m0 {-1.3 * r:g}l{1.3 * r:g} {1.3 * r:g} {-1.3 * r:g} {1.3 * r:g} {-1.3 * r:g} {-1.3 * r:g}z",
-        f"m0 {1.2 * r:g}l{1.2 * r:g} {-2.1 * r:g}h{-2.4 * r:g}z",
+    corners = [
+        [],
+        [(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
+        [(0, -1.2), (1.2, 0.9), (-1.2, 0.9)],
+        [(0, -1.3), (1.3, 0), (0, 1.3), (-1.3, 0)],
+        [(0, 1.2), (1.2, -0.9), (-1.2, -0.9)],
     ][kind % 5]
+    moves = np.diff(np.array([(0, 0), *corners]) * r, axis=0).round(1).ravel()
+    return "m" + " ".join(f"{move:g}" for move in moves) + "z" if corners else ring(r)
 
 
 def stamped(pixels: Floats, shape: str) -> str:

@@ -5,7 +5,7 @@ from functools import cache
 
 from markupsafe import Markup
 
-TOKEN = re.compile(r"([_^]?)(?:\{([^}]*)\}|(\d+\.?\d*|[A-Za-z]{3,}|ln|\S))")
+TOKEN = re.compile(r"([_^]?)(?:\{([^}]*)\}|(\d+\.?\d*|[A-Za-z]{3,}|ln|if|\S))")
 
 
 @cache

@@ -16,7 +16,7 @@ MOST_POINTS = 600
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """One or two inputs are shown in the user's own units, and more by their first two principal components."""
+    """One or two inputs are shown in the user's own units, and more by two principal components."""
 
     origin: Floats  # the input that is drawn at (0, 0)
     axes: Floats  # the change of input for a step of 1 along each axis
@@ -30,7 +30,7 @@ class Plane:
 
     def project(self, inputs: Floats) -> Floats:
         lengths = (self.axes**2).sum(axis=1)
-        return np.asarray((inputs - self.origin) @ self.axes.T / np.where(lengths > 0, lengths, 1))
+        return (inputs - self.origin) @ self.axes.T / np.where(lengths > 0, lengths, 1)
 
     @cached_property
     def points(self) -> Floats:
@@ -46,7 +46,7 @@ class Plane:
         x, y = np.meshgrid(
             np.linspace(left, right, side), np.linspace(top, bottom, side if len(self.origin) > 1 else 1)
         )
-        return np.asarray(self.origin + np.column_stack([x.ravel(), y.ravel()]) @ self.axes)
+        return self.origin + np.column_stack([x.ravel(), y.ravel()]) @ self.axes
 
 
 def padded(points: Floats) -> tuple[tuple[float, float], tuple[float, float]]:

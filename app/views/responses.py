@@ -71,10 +71,10 @@ def midpoints(scene: Scene) -> Floats:
 
 
 def shades(scene: Scene, level: int, activity: Floats) -> Floats:
-    """Activity, units last, on the colour scale. An output that answers yes or no runs from orange to blue."""
+    """Activity, units last, on the colour scale. A yes-or-no output runs from orange to blue."""
     if level == 0:
         return activity / scene.run.material.problem.reach.clip(1)
     if level < scene.layout.depth:
         return activity
     middle = midpoints(scene)
-    return np.asarray((activity - middle) / np.where(middle == 0.5, 0.5, 1))
+    return (activity - middle) / np.where(middle == 0.5, 0.5, 1)

@@ -51,7 +51,7 @@ class Sheet(NamedTuple):
     @property
     def centres(self) -> Floats:
         inset = (0.5, 0.58 if self.grid.hexagonal else 0.5)
-        return np.asarray((self.box.x, self.box.y) + (self.grid.positions + inset) * self.cell)
+        return (self.box.x, self.box.y) + (self.grid.positions + inset) * self.cell
 
     def picture(self, colours: NDArray[np.uint8]) -> Picture:
         """`colours` has a palette entry for each unit, or a row of red, green, blue and opacity."""

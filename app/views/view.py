@@ -26,18 +26,24 @@ class View(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     step: int = 0
-    phase: Index | None = Field(None, description="A phase of the step; by default, the whole of it.")
+    phase: Index | None = Field(default=None, description="A phase of the step; by default, the whole of it.")
     tab: Literal["step", "patterns", "weights", "probe", "confusion", "history"] = "step"
-    plot: Name = Field("", description="The output picture; by default, the model's first.")
+    plot: Name = Field(default="", description="The output picture; by default, the model's first.")
     curve: Literal["error", "log", "accuracy"] = "error"
     notation: Literal["threshold", "bias"] = "threshold"
-    discrete: bool = Field(False, description="Show only which side of the boundary each point is on.")
-    unit: UnitName | None = Field(None, description="level.index of the unit whose arithmetic comes first.")
-    zoom: UnitName | None = Field(None, description="level.index of a unit whose map fills the plot.")
-    probe: Json[Cells] | None = Field(None, description="An input to show the network without learning.")
-    row: Index | None = Field(None, description="A pattern to show the network without learning.")
+    discrete: bool = Field(
+        default=False, description="Show only which side of the boundary each point is on."
+    )
+    unit: UnitName | None = Field(
+        default=None, description="level.index of the unit whose arithmetic comes first."
+    )
+    zoom: UnitName | None = Field(default=None, description="level.index of a unit whose map fills the plot.")
+    probe: Json[Cells] | None = Field(
+        default=None, description="An input to show the network without learning."
+    )
+    row: Index | None = Field(default=None, description="A pattern to show the network without learning.")
     page: Index = 0
-    handles: bool = Field(False, description="Let the pointer pick out points.")
+    handles: bool = Field(default=False, description="Let the pointer pick out points.")
     network_size: Size = (716, 332)
     plot_size: Size = (356, 332)
     curve_size: Size = (356, 150)

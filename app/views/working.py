@@ -56,11 +56,11 @@ class Working:
 
     @cached_property
     def inputs(self) -> Floats:
-        return np.asarray(self.scene.run.material.network_inputs(self.shown.inputs[None])[0])
+        return self.scene.run.material.network_inputs(self.shown.inputs[None])[0]
 
     @property
     def targets(self) -> Floats:
-        return np.asarray(self.scene.run.dataset.targets[self.shown.row])
+        return self.scene.run.dataset.targets[self.shown.row]
 
     @property
     def label(self) -> str:

@@ -89,12 +89,12 @@ async def play(
     player = Player(run, view, chrome, speed, by, most=SLICE_WORK / run.layout.weight_count / 10)
     try:
         await workshop.finish(player.start())
-        due = time.monotonic()
+        due = anyio.current_time()
         while not (player.finished or workshop.closing):
             yield ServerSentEvent(raw_data=await workshop.finish(player.next_frame()))
             # A late frame is not made up for, so frames never bunch.
-            due = max(due + player.interval, time.monotonic())
-            await anyio.sleep(due - time.monotonic())
+            due = max(due + player.interval, anyio.current_time())
+            await anyio.sleep_until(due)
     except InputError as error:
         # The browser cannot read the body of a stream that is refused, so the reason is an event.
         if not workshop.closing:

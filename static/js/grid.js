@@ -70,7 +70,11 @@ function fillTruthTable(form) {
 }
 
 const ACTIONS = {
-  "add-row": (form) => addRow(form).querySelector('[data-role="inputs"]').focus(),
+  "add-row": (form) => {
+    const row = addRow(form);
+    row.scrollIntoView({ block: "nearest" });
+    row.querySelector('[data-role="inputs"]').focus();
+  },
   "add-input": (form) => addColumn(form, "inputs", "x"),
   "add-target": (form) => addColumn(form, "targets", "y"),
   "truth-table": fillTruthTable,

@@ -65,8 +65,9 @@ document.addEventListener("frame", () => {
 
   document.querySelector(".detail-card").dataset.tab = view.tab;
   for (const button of document.querySelectorAll(".tabs [data-set]")) {
-    const [name, value] = Object.entries(JSON.parse(button.dataset.set))[0];
-    if (view[name]) button.ariaPressed = view[name] === value;
+    const { tab, plot } = JSON.parse(button.dataset.set);
+    if (tab) button.ariaPressed = tab === view.tab;
+    else if (view.plot) button.ariaPressed = plot === view.plot;
   }
 });
 

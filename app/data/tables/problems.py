@@ -11,9 +11,6 @@ from app.data.tables.guesses import SPLIT_WORDS, TRAINING_WORDS
 from app.data.tables.wording import quoted
 from app.errors import InputError
 
-# A category takes a unit for each of its values, so the network's table is larger than the file's.
-ENCODED_CELLS = 4 * limits.CELLS
-
 
 def ambiguous_numbers(used: list[TableColumn], row_numbers: list[int], marks: str) -> Iterator[InputError]:
     """The first number such as 1,234, in a table where nothing shows which mark is the decimal one."""
@@ -67,7 +64,7 @@ def nothing_to_learn(complete: list[TableColumn]) -> Iterator[InputError]:
 def too_many_units(complete: list[TableColumn]) -> Iterator[InputError]:
     encoded = [column for column in complete if column.role != "split"]
     units = sum(len(column.categories) if len(column.categories) > 2 else 1 for column in encoded)
-    if encoded and units > (most := min(limits.COLUMNS, ENCODED_CELLS // len(encoded[0].values))):
+    if encoded and units > (most := min(limits.COLUMNS, limits.ENCODED_CELLS // len(encoded[0].values))):
         widest = max(encoded, key=lambda column: len(column.categories))
         yield InputError(
             "roles",

@@ -14,9 +14,13 @@ Role = Literal["input", "target", "label", "split", "ignored"]
 class Reading(Declared):
     """Whatever is left out is worked out from the file."""
 
-    header: Index | None = Field(None, description="The row that holds the column names, or 0 for none.")
-    sheet: str | None = Field(None, description="The sheet to read, if the file is a workbook.")
-    decimal: DecimalMark | None = Field(None, description="The decimal mark.")
-    target: str | None = Field(None, description="The column to predict. By default, the last usable one.")
+    header: Index | None = Field(
+        default=None, description="The row that holds the column names, or 0 for none."
+    )
+    sheet: str | None = Field(default=None, description="The sheet to read, if the file is a workbook.")
+    decimal: DecimalMark | None = Field(default=None, description="The decimal mark.")
+    target: str | None = Field(
+        default=None, description="The column to predict. By default, the last usable one."
+    )
     types: dict[str, ColumnType] = Field(default_factory=dict, description="Types by column name.")
     roles: dict[str, Role] = Field(default_factory=dict, description="Roles by column name.")

@@ -54,8 +54,25 @@ def pairs(cues: list[str]) -> Dataset:
 
 
 TASKS = [
-    Task("letters", "Letters", "bitmaps", "Name each of four letters from its pixels.", partial(letters, list("TLXO"))),
-    Task("pairs", "Pairs", "pairs", "Recall the picture that goes with each letter.", partial(pairs, list("TLXO"))),
-    Task("similar-pairs", "Similar", "pairs", "Recall a picture for each of four letters that look alike.",
-         partial(pairs, list("EFPB"))),
-]  # fmt: skip
+    Task(
+        "letters",
+        "Letters",
+        "bitmaps",
+        "Name each of four letters from its pixels.",
+        partial(letters, list("TLXO")),
+    ),
+    Task(
+        "pairs",
+        "Pairs",
+        "pairs",
+        "Recall the picture that goes with each letter.",
+        partial(pairs, list("TLXO")),
+    ),
+    Task(
+        "similar-pairs",
+        "Similar",
+        "pairs",
+        "Recall a picture for each of four letters that look alike.",
+        partial(pairs, list("EFPB")),
+    ),
+]

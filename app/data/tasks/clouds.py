@@ -18,7 +18,7 @@ def cloud(degrees: float, width: float, points: int, rng: Generator) -> Floats:
     angle = np.radians(degrees)
     axes = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
     drawn = rng.normal(0, (0.7, 0.7 * width), (points, 2)) @ axes
-    return np.asarray(drawn - drawn.mean(axis=0))
+    return drawn - drawn.mean(axis=0)
 
 
 def square(points: int, rng: Generator) -> Floats:
@@ -48,11 +48,39 @@ def _task(name: str, title: str, group: str, sentence: str, scatter: Scatter, po
 
 
 TASKS = [
-    _task("cloud", "Rising", "clouds", "Find the direction of two inputs that rise and fall together.", partial(cloud, 35, 0.3), 200),
-    _task("falling-cloud", "Falling", "clouds", "Find the direction of two inputs that move against each other.", partial(cloud, -55, 0.3), 200),
-    _task("round-cloud", "Faint", "clouds", "Find the direction of two inputs that are only weakly related.", partial(cloud, 45, 0.75), 200),
+    _task(
+        "cloud",
+        "Rising",
+        "clouds",
+        "Find the direction of two inputs that rise and fall together.",
+        partial(cloud, 35, 0.3),
+        200,
+    ),
+    _task(
+        "falling-cloud",
+        "Falling",
+        "clouds",
+        "Find the direction of two inputs that move against each other.",
+        partial(cloud, -55, 0.3),
+        200,
+    ),
+    _task(
+        "round-cloud",
+        "Faint",
+        "clouds",
+        "Find the direction of two inputs that are only weakly related.",
+        partial(cloud, 45, 0.75),
+        200,
+    ),
     _task("square", "Square", "shapes", "Spread the map evenly over a square.", square, 600),
     _task("ring", "Ring", "shapes", "Cover a ring, although the map has no hole.", ring, 600),
-    _task("triangle", "Triangle", "shapes", "Fit a four-cornered map into a three-cornered shape.", triangle, 600),
+    _task(
+        "triangle",
+        "Triangle",
+        "shapes",
+        "Fit a four-cornered map into a three-cornered shape.",
+        triangle,
+        600,
+    ),
     _task("cross", "Cross", "shapes", "Stretch the map into the four arms of a cross.", cross, 600),
-]  # fmt: skip
+]

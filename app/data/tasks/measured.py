@@ -4,6 +4,7 @@ import csv
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -36,14 +37,36 @@ def standardised(dataset: Dataset) -> Dataset:
 
 
 SPLIT = {"test_share": 0.25, "seed": 0}
-SPECIES = {"backprop": {"hidden": [5], "rate": 0.1}, "hebbian": {"rule": "oja"}}
+SPECIES: dict[str, dict[str, Any]] = {"backprop": {"hidden": [5], "rate": 0.1}, "hebbian": {"rule": "oja"}}
 
 TASKS = [
-    Task("sonar", "Sonar", "real", "Tell mines from rocks by the energy of their echoes in 60 frequency bands.",
-         partial(load, "sonar", "Gorman & Sejnowski 1988"), SPLIT,
-         {"hebbian": {"rule": "oja"}}),
-    Task("iris", "Iris", "real", "Name the species of an iris from four measurements of its flower, in cm.",
-         partial(load, "iris", "Anderson 1935; Fisher 1936"), SPLIT, SPECIES, standardised),
-    Task("penguins", "Penguins", "real", "Name the species of a penguin from its bill, flipper (mm) and weight (g).",
-         partial(load, "penguins", "Horst, Hill & Gorman 2020; Palmer Station LTER"), SPLIT, SPECIES, standardised),
-]  # fmt: skip
+    Task(
+        "sonar",
+        "Sonar",
+        "real",
+        "Tell mines from rocks by the energy of their echoes in 60 frequency bands.",
+        partial(load, "sonar", "Gorman & Sejnowski 1988"),
+        SPLIT,
+        {"hebbian": {"rule": "oja"}},
+    ),
+    Task(
+        "iris",
+        "Iris",
+        "real",
+        "Name the species of an iris from four measurements of its flower, in cm.",
+        partial(load, "iris", "Anderson 1935; Fisher 1936"),
+        SPLIT,
+        SPECIES,
+        standardised,
+    ),
+    Task(
+        "penguins",
+        "Penguins",
+        "real",
+        "Name the species of a penguin from its bill, flipper (mm) and weight (g).",
+        partial(load, "penguins", "Horst, Hill & Gorman 2020; Palmer Station LTER"),
+        SPLIT,
+        SPECIES,
+        standardised,
+    ),
+]

@@ -63,7 +63,7 @@ def curve(height: Callable[[Floats], Floats], points: int, noise: float, rng: Ge
 
 
 def hills(x: Floats, y: Floats) -> Floats:
-    return np.asarray(np.exp(-((x - 2) ** 2 + (y - 2) ** 2) / 6) - np.exp(-((x + 2) ** 2 + (y + 2) ** 2) / 6))
+    return np.exp(-((x - 2) ** 2 + (y - 2) ** 2) / 6) - np.exp(-((x + 2) ** 2 + (y + 2) ** 2) / 6)
 
 
 def leaves() -> Dataset:
@@ -81,26 +81,96 @@ FEW = {"noise": 0.1, "points": 60, "test_share": 0.25, "seed": 0}
 FITTING = {"backprop": {"hidden": [8], "rate": 0.06, "batch": 5}}
 
 TASKS = [
-    Task("circle", "Circle", "plane", "Tell the points inside the ring from those around it.",
-         partial(classes, circle, ["outside", "inside"]), SAMPLE, {"backprop": {"hidden": [5, 3], "rate": 0.1}}),
-    Task("quadrants", "Quadrants", "plane", "Tell whether the two inputs have the same sign: XOR with many points.",
-         partial(classes, quadrants, ["differ", "same"]), SAMPLE, {"backprop": {"hidden": [8, 4], "rate": 0.1}}),
-    Task("moons", "Moons", "plane", "Tell apart two crescents that hook into each other.",
-         partial(classes, moons, ["lower", "upper"]), SAMPLE, {"backprop": {"hidden": [6]}}),
-    Task("spiral", "Spiral", "plane", "Tell apart two arms that wind round each other.",
-         partial(classes, spiral, ["arm A", "arm B"]), SAMPLE,
-         {"backprop": {"hidden": [8, 8, 8], "optimiser": "adam", "rate": 0.005}}),
-    Task("blobs", "Blobs", "plane", "Tell apart two clusters that a straight line can divide.",
-         partial(classes, blobs, ["lower", "upper"]), SAMPLE, {"backprop": {"hidden": [2], "rate": 0.03}}),
-    Task("three-blobs", "Three blobs", "plane", "Sort points into three clusters, with an output for each.",
-         partial(classes, blobs, ["A", "B", "C"]), SAMPLE, {"backprop": {"hidden": [4], "rate": 0.03}}),
-    Task("leaves", "Leaves", "plane", "Tell willow leaves from birch leaves by their length and width.", leaves),
-    Task("wave", "Wave", "curves", "Fit a smooth curve through noisy samples of a sine wave.",
-         partial(curve, lambda x: np.sin(1.5 * x)), FEW, FITTING),
-    Task("parabola", "Parabola", "curves", "Fit a smooth curve through noisy samples of a parabola.",
-         partial(curve, lambda x: x**2 / 4.5 - 1), FEW, FITTING),
-    Task("slope", "Slope", "curves", "Predict the height of a tilted plane at each point.",
-         partial(surface, lambda x, y: (x + y) / 10), SAMPLE),
-    Task("hills", "Hills", "curves", "Predict the height of a landscape with a hill and a hollow.",
-         partial(surface, hills), SAMPLE, {"backprop": {"hidden": [8, 4], "rate": 0.1}}),
-]  # fmt: skip
+    Task(
+        "circle",
+        "Circle",
+        "plane",
+        "Tell the points inside the ring from those around it.",
+        partial(classes, circle, ["outside", "inside"]),
+        SAMPLE,
+        {"backprop": {"hidden": [5, 3], "rate": 0.1}},
+    ),
+    Task(
+        "quadrants",
+        "Quadrants",
+        "plane",
+        "Tell whether the two inputs have the same sign: XOR with many points.",
+        partial(classes, quadrants, ["differ", "same"]),
+        SAMPLE,
+        {"backprop": {"hidden": [8, 4], "rate": 0.1}},
+    ),
+    Task(
+        "moons",
+        "Moons",
+        "plane",
+        "Tell apart two crescents that hook into each other.",
+        partial(classes, moons, ["lower", "upper"]),
+        SAMPLE,
+        {"backprop": {"hidden": [6]}},
+    ),
+    Task(
+        "spiral",
+        "Spiral",
+        "plane",
+        "Tell apart two arms that wind round each other.",
+        partial(classes, spiral, ["arm A", "arm B"]),
+        SAMPLE,
+        {"backprop": {"hidden": [8, 8, 8], "optimiser": "adam", "rate": 0.005}},
+    ),
+    Task(
+        "blobs",
+        "Blobs",
+        "plane",
+        "Tell apart two clusters that a straight line can divide.",
+        partial(classes, blobs, ["lower", "upper"]),
+        SAMPLE,
+        {"backprop": {"hidden": [2], "rate": 0.03}},
+    ),
+    Task(
+        "three-blobs",
+        "Three blobs",
+        "plane",
+        "Sort points into three clusters, with an output for each.",
+        partial(classes, blobs, ["A", "B", "C"]),
+        SAMPLE,
+        {"backprop": {"hidden": [4], "rate": 0.03}},
+    ),
+    Task(
+        "leaves", "Leaves", "plane", "Tell willow leaves from birch leaves by their length and width.", leaves
+    ),
+    Task(
+        "wave",
+        "Wave",
+        "curves",
+        "Fit a smooth curve through noisy samples of a sine wave.",
+        partial(curve, lambda x: np.sin(1.5 * x)),
+        FEW,
+        FITTING,
+    ),
+    Task(
+        "parabola",
+        "Parabola",
+        "curves",
+        "Fit a smooth curve through noisy samples of a parabola.",
+        partial(curve, lambda x: x**2 / 4.5 - 1),
+        FEW,
+        FITTING,
+    ),
+    Task(
+        "slope",
+        "Slope",
+        "curves",
+        "Predict the height of a tilted plane at each point.",
+        partial(surface, lambda x, y: (x + y) / 10),
+        SAMPLE,
+    ),
+    Task(
+        "hills",
+        "Hills",
+        "curves",
+        "Predict the height of a landscape with a hill and a hollow.",
+        partial(surface, hills),
+        SAMPLE,
+        {"backprop": {"hidden": [8, 4], "rate": 0.1}},
+    ),
+]

@@ -38,8 +38,21 @@ def colours(points: int, rng: Generator) -> Dataset:
 
 
 TASKS = [
-    Task("colours", "Colours", "things", "Lay out three-dimensional colours on a flat sheet.", colours,
-         {"points": 600, "test_share": 0.0, "seed": 0}, {"kohonen": {"rows": 16, "cols": 16, "grid": "hex"}}),
-    Task("animals", "Animals", "things", "Arrange animals so that those with similar features are neighbours.", animals,
-         settings={"kohonen": {"rows": 7, "cols": 6, "steps": 2000}}),
-]  # fmt: skip
+    Task(
+        "colours",
+        "Colours",
+        "things",
+        "Lay out three-dimensional colours on a flat sheet.",
+        colours,
+        {"points": 600, "test_share": 0.0, "seed": 0},
+        {"kohonen": {"rows": 16, "cols": 16, "grid": "hex"}},
+    ),
+    Task(
+        "animals",
+        "Animals",
+        "things",
+        "Arrange animals so that those with similar features are neighbours.",
+        animals,
+        settings={"kohonen": {"rows": 7, "cols": 6, "steps": 2000}},
+    ),
+]

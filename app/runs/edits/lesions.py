@@ -65,7 +65,7 @@ class Lesion(Edit):
     kind: Literal["lesion"] = "lesion"
     share: Number = Field(ge=0, le=1)
     of: Literal["links", "units"] = Field(
-        "links", description="Units are the hidden ones, or with none, the outputs."
+        default="links", description="Units are the hidden ones, or with none, the outputs."
     )
     layer: Index | None = None
     seed: Seed = 0

@@ -29,7 +29,7 @@ def _use(draft: Draft, dataset: Dataset, frequencies: dict[int, int]) -> None:
     if not is_editable(dataset):
         raise InputError(
             "row",
-            f"Only tables of up to {limits.EDITABLE_CELLS:,} values can be edited. Change the file and upload it.",
+            f"Only tables of up to {limits.EDITABLE_CELLS:,} values can be edited. Upload a new file.",
         )
     draft.source = None
     draft.revise(dataset, frequencies=frequencies)
@@ -97,7 +97,7 @@ class SetTable(Edit):
     targets: Table = Field(default_factory=list)
     labels: list[Name] | None = None
     frequencies: list[Repeats] | None = Field(
-        None, description="Times an epoch for each row; 0 makes it a test row."
+        default=None, description="Times an epoch for each row; 0 makes it a test row."
     )
 
     def apply(self, draft: Draft) -> str:

@@ -52,11 +52,15 @@ def revised(model: Model, changes: dict[str, Any], problem: Problem) -> Model:
         raise InputError("model.kind", "A run keeps its kind of network. Make a new run for another kind.")
     wanted = declaration.model_validate(current | changes).model_dump()
 
-    def is_suggested(name: str) -> bool:
-        others = {other: value for other, value in current.items() if other != name}
-        return bool(declaration.suggest(problem, others).get(name) == current[name])
+    suggestible = list(declaration.suggest(problem, current))
 
-    following = {name for name in current.keys() - changes.keys() if is_suggested(name)}
+    def is_suggested(name: str) -> bool:
+        # A suggestion rests on those before it: the loss suits the outputs, and not the reverse.
+        undecided = suggestible[suggestible.index(name) :]
+        decided = {other: value for other, value in current.items() if other not in undecided}
+        return bool(declaration.suggest(problem, decided).get(name) == current[name])
+
+    following = {name for name in suggestible if name not in changes and is_suggested(name)}
     suggested = declaration.suggest(
         problem, {name: value for name, value in wanted.items() if name not in following}
     )
@@ -90,7 +94,7 @@ class NewWeights(Edit):
     """Back to step 0 with another seed."""
 
     kind: Literal["new_weights"] = "new_weights"
-    seed: Seed | None = Field(None, description="By default, a random one.")
+    seed: Seed | None = Field(default=None, description="By default, a random one.")
 
     def apply(self, draft: Draft) -> str:
         draft.revise(seed=secrets.randbelow(1_000_000) if self.seed is None else self.seed)

@@ -38,7 +38,7 @@ class AddUnit(Edit):
 class RemoveUnit(Edit):
     kind: Literal["remove_unit"] = "remove_unit"
     layer: Index
-    unit: Index | None = Field(None, description="By default, the last.")
+    unit: Index | None = Field(default=None, description="By default, the last.")
 
     def apply(self, draft: Draft) -> str:
         sizes, activations = _hidden(draft, self.layer)
@@ -65,8 +65,10 @@ class RemoveUnit(Edit):
 
 class AddLayer(Edit):
     kind: Literal["add_layer"] = "add_layer"
-    layer: Index | None = Field(None, description="Its place among the hidden layers. By default, the last.")
-    units: int = Field(2, ge=1, le=limits.LAYER_UNITS)
+    layer: Index | None = Field(
+        default=None, description="Its place among the hidden layers. By default, the last."
+    )
+    units: int = Field(default=2, ge=1, le=limits.LAYER_UNITS)
 
     def apply(self, draft: Draft) -> str:
         place = draft.state.layout.depth - 1 if self.layer is None else self.layer

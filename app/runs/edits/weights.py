@@ -13,7 +13,6 @@ from app.fields import Index, TypedValue, Value
 from app.runs.begin import write_biases, write_links
 from app.runs.edits.draft import Draft, Edit
 
-
 TypedRow = Annotated[list[TypedValue], Field(fail_fast=True)]
 
 
@@ -22,7 +21,7 @@ class Selecting(Edit):
 
     layer: Index | None = None
     to: Index | None = None
-    source: Index | Literal["bias"] | None = Field(None, alias="from")
+    source: Index | Literal["bias"] | None = Field(default=None, alias="from")
 
     def selected(self, draft: Draft) -> Flags:
         layout = draft.state.layout
@@ -105,7 +104,7 @@ class SetLayer(Edit):
     layer: Index
     weights: Annotated[list[TypedRow], Field(fail_fast=True)] | None = None
     biases: TypedRow | None = None
-    thresholds: TypedRow | None = Field(None, description="In place of biases.")
+    thresholds: TypedRow | None = Field(default=None, description="In place of biases.")
 
     def apply(self, draft: Draft) -> str:
         layout, weights, layer = (

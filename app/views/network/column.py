@@ -42,7 +42,7 @@ def activity_of(scene: Scene, level: int) -> Floats | None:
     """A level's activity, once the presentation has reached it."""
     shown = scene.presentation
     if shown and level == 0:
-        return np.asarray(scene.run.material.network_inputs(shown.inputs[None])[0])
+        return scene.run.material.network_inputs(shown.inputs[None])[0]
     if shown and scene.has_reached("forward", level - 1):
         return shown.state.trace["activity"][scene.layout.levels[level]]
     return None

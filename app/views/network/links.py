@@ -8,7 +8,7 @@ from app.views.network.column import Column
 from app.views.numbers import figure, steady
 from app.views.scene import Scene
 
-MOST_NUMBERED, MOST_LINES = 10, 170
+MOST_NUMBERED, MOST_LINES = 8, 170
 
 
 def draw_links(scene: Scene, layer: int, columns: list[Column]) -> list[Mark]:
@@ -16,14 +16,17 @@ def draw_links(scene: Scene, layer: int, columns: list[Column]) -> list[Mark]:
     count = len(right.ports) * len(scene.layout.sources(layer))
     if left.ports and 0 < count <= MOST_LINES:
         return _lines(
-            scene, layer, columns, numbered=count <= MOST_NUMBERED and right.box.x - left.box.right > 70
+            scene,
+            layer,
+            columns,
+            numbered=count <= MOST_NUMBERED and right.box.x - left.box.right > 12 * count + 30,
         )
     a, b = left.box, right.box
     funnel = Shape(
         f"M{a.right:.0f} {a.y:.0f}L{b.x:.0f} {b.y:.0f}V{b.bottom:.0f}L{a.right:.0f} {a.bottom:.0f}z", "funnel"
     )
     gap, tallest = b.x - a.right, max(a, b, key=lambda box: box.height)
-    height = max(tallest.height, 170) - 44
+    height = max(tallest.height, scene.view.network_size[1] - 80) - 36
     room = Box(a.right + 0.14 * gap, tallest.middle[1] - height / 2 - 6, 0.72 * gap, height)
     return [funnel, *_matrix(scene, layer, room, as_images=left.is_image)]
 

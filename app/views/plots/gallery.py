@@ -30,7 +30,7 @@ def gallery(scene: Scene) -> Figure:
                 for place, name in enumerate(("Cue", "Recalled", "Target"))
             )
         )
-        for row in rows:
+        for row in rows.tolist():
             pictures = (
                 (dataset.inputs[row], about.image),
                 (shades(scene, depth, outputs[row]), about.target_image),

@@ -1,6 +1,7 @@
 """What the network answers everywhere in the plane, with its decision boundary."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from contourpy import FillType, LineType, contour_generator
@@ -125,7 +126,7 @@ def _shading(
 
 
 def _margins(scene: Scene, responses: Responses, unit: Unit, rivals: range | None) -> list[Floats]:
-    """Smooth fields that are positive where an answer is given. Net input keeps a threshold's edge straight."""
+    """Smooth fields, positive where an answer is given. Net input keeps a threshold's edge straight."""
     level, index = unit
     activation = scene.layout.activations[level - 1] if level else "linear"
     if rivals is not None:
@@ -148,7 +149,7 @@ def _margins(scene: Scene, responses: Responses, unit: Unit, rivals: range | Non
 
 
 def _pixels(box: Box, field: Floats, points: Floats) -> Floats:
-    return np.asarray((box.x, box.y) + points * (box.width, box.height) / (len(field) - 1))
+    return (box.x, box.y) + points * (box.width, box.height) / (len(field) - 1)
 
 
 def _contour(box: Box, field: Floats) -> str:
@@ -157,10 +158,12 @@ def _contour(box: Box, field: Floats) -> str:
 
 
 def _region(box: Box, field: Floats) -> str:
+    polygons: Any
+    offsets: Any
     polygons, offsets = contour_generator(z=field, fill_type=FillType.OuterOffset).filled(-1e-300, np.inf)[:2]
     outlines = [
         part for points, cuts in zip(polygons, offsets, strict=True) for part in np.split(points, cuts[1:-1])
-    ]  # type: ignore[index,arg-type,type-var]
+    ]
     return "".join(line(_pixels(box, field, points)) + "z" for points in outlines)
 
 

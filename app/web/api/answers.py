@@ -119,7 +119,7 @@ class StateAnswer(Answer):
             stopped=now.stopped,
             weights=state.layout.weight_lists(state.weights),
             biases=state.layout.bias_lists(state.weights),
-            metrics=Metrics(train=Scores.of(now.train), test=now.test and Scores.of(now.test)),
+            metrics=Metrics(train=Scores.of(now.train), test=Scores.of(now.test) if now.test else None),
             trace=Trace.of(now),
         )
 

@@ -79,7 +79,7 @@ class ConfusionAnswer(Answer):
 
 @router.get(AT_STEP + "/confusion")
 def read_confusion(now: TheSnapshot) -> ConfusionAnswer:
-    """Counts as [right class][answer], for the first target. One more column counts ties, if there are any."""
+    """Counts as [right class][answer], for the first target. Any ties are in one more column."""
     if now.train.answers is None:
         raise InputError("data", "This run gives no classes. Use a supervised model on data that has them.")
     classes = now.run.dataset.about.target_columns[0].categories or []

@@ -1,0 +1,1 @@
+"""Analyses of a run, and experiments over many."""
