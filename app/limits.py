@@ -5,6 +5,7 @@ HIDDEN_LAYERS = 8
 LAYER_UNITS = 512
 MAP_SIDE = 500
 MAP_UNITS = 2_500
+TIME_DEPTH = 32
 WEIGHTS = 200_000
 
 # Numbers. With these two bounds the deepest network's squared error is still finite.
@@ -17,6 +18,9 @@ COLUMNS = 1_024
 CELLS = 5_000_000
 ENCODED_CELLS = 4 * CELLS  # once categories have a unit each
 EDITABLE_CELLS = 20_000
+TEXT_SYMBOLS = 20_000
+VOCABULARY = 400
+PREFIX_SYMBOLS = 500
 NAME_LENGTH = 200
 REPEATS = 100
 
@@ -31,3 +35,11 @@ EDITED_STEPS = 500
 UPLOAD_BYTES = 32 * 2**20  # any request but an import
 UNPACKED_BYTES = 256 * 2**20
 RUN_FILE_BYTES = 128 * 2**20
+
+# Experiments
+EXPERIMENT_WORK = 20_000_000_000  # steps × weights, over all its runs
+EXPERIMENT_TRIALS = 2_000
+EXPERIMENT_REPEATS = 1_000_000  # beyond the trials, so that the refusal can say what would fit
+FACTOR_VALUES = 16
+RUNNING_EXPERIMENTS = 40  # at once, in each server process
+STUDY_TEXT = 20_000  # characters in a typed table

@@ -55,6 +55,13 @@ def at(run, step):
     return finish(snapshot(run, step))
 
 
+def trained(kind, task, seed, *, epochs, **settings):
+    """The seed decides both the starting weights and, where the task draws it, the data."""
+    data = {"name": task} | ({"seed": seed} if "seed" in TASKS[task].options else {})
+    run = make({"kind": kind, **settings}, data, seed=seed)
+    return at(run, epochs * len(run.material.pool))
+
+
 def edit(run, step, kind, **fields):
     return edited(run, at(run, step), _edits.validate_python(_edit_of(kind, fields)), _fetch)
 

@@ -1,9 +1,10 @@
 """A set of patterns as the network sees them, with what is needed to show them to a person."""
 
 import hashlib
+import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
@@ -11,10 +12,24 @@ from pydantic import Field
 from app import limits
 from app.data.columns import Column, spans
 from app.engine.arrays import Flags, Floats, Ints
-from app.fields import Declared, Name
+from app.fields import Declared, Index, Name
 
 Columns = Annotated[list[Column], Field(max_length=limits.COLUMNS)]
 Side = Annotated[int, Field(ge=1, le=limits.COLUMNS)]
+
+
+class Sequencing(Declared):
+    """Says that the rows follow one another in time."""
+
+    starts: list[Index] = Field(
+        description="The rows at which a word, sentence or sweep begins.", fail_fast=True
+    )
+    positions: list[Index] | None = Field(
+        default=None, description="Where each row is, if not by its place in the sequence.", fail_fast=True
+    )
+    joiner: Literal["", " "] = Field(
+        default=" ", description="What goes between labels when they are written out."
+    )
 
 
 class Description(Declared):
@@ -29,6 +44,10 @@ class Description(Declared):
     target_image: tuple[Side, Side] | None = None
     colours: bool = Field(default=False, description="The three inputs are red, green and blue, from 0 to 1.")
     labels: list[Name] | None = Field(default=None, description="A name for each pattern.")
+    kinds: dict[Name, Name] = Field(
+        default_factory=dict, description="What some labels have in common, such as noun or verb."
+    )
+    sequence: Sequencing | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +80,36 @@ class Dataset:
             return None
         places = {label: place for place, label in enumerate(sorted(set(self.about.labels)))}
         return np.array([places[label] for label in self.about.labels]), list(places)
+
+    @cached_property
+    def starts(self) -> Flags:
+        return np.isin(np.arange(len(self)), self.about.sequence.starts if self.about.sequence else [])
+
+    @cached_property
+    def positions(self) -> Ints | None:
+        """Where each row is: on a retina, or counted from the start of its sequence."""
+        if self.about.sequence is None:
+            return None
+        rows = np.arange(len(self))
+        return np.array(self.about.sequence.positions or rows - np.maximum.accumulate(rows * self.starts))
+
+    @property
+    def input_shape(self) -> tuple[int, int]:
+        """Rows and columns in which to draw an input, even one that is no picture."""
+        count = self.inputs.shape[1]
+        rows = max(size for size in range(1, math.isqrt(count) + 1) if count % size == 0) if count > 12 else 1
+        return self.about.image or (rows, count // rows)
+
+    def name_of(self, inputs: Floats) -> str | None:
+        """The name of the pattern that has these inputs."""
+        rows = np.flatnonzero((self.inputs == inputs).all(axis=1))
+        return (
+            None
+            if not len(rows)
+            else self.about.labels[rows[0]]
+            if self.about.labels
+            else f"pattern {rows[0] + 1}"
+        )
 
     @property
     def ink(self) -> tuple[str, str]:

@@ -102,6 +102,7 @@ def _check_description(dataset: Dataset) -> None:
         "target_image": (np.prod(about.target_image or targets), targets),
         "colours": (3 if about.colours else inputs, inputs),
         "labels": (len(dataset) if about.labels is None else len(about.labels), len(dataset)),
+        "sequence": (len((about.sequence and about.sequence.positions) or dataset), len(dataset)),
     }
     for field, (claimed, actual) in claims.items():
         if claimed != actual:

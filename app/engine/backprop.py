@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import Field
 
 from app import limits
-from app.engine.activations import SOFTMAX, Activation, OutputActivation, slope
+from app.engine.activations import SOFTMAX, Activation, slope
 from app.engine.arrays import Floats, Indices, inlined, kernel
 from app.engine.descent import (
     ADAM_FLOOR,
@@ -25,16 +25,14 @@ from app.engine.descent import (
 )
 from app.engine.layers import forward, has_run_away, present
 from app.engine.layout import Layout, Plan
+from app.engine.loss import LossMinimiser
 from app.engine.model import (
     UPDATE,
-    Evaluation,
     Model,
     Phase,
     Score,
     Verdict,
-    require_targets,
     rounded,
-    squared_error,
 )
 from app.engine.problem import Patterns, Problem
 from app.engine.state import State
@@ -52,6 +50,7 @@ def train(
     targets: Floats,
     order: Indices,
     cross_entropy: bool,
+    margin: float,
     how: Descent,
     memory: Memory,
     net: Floats,
@@ -64,7 +63,9 @@ def train(
         pattern = order[step]
         present(plan, inputs, pattern, activity)
         forward(plan, weights, net, activity)
-        blame_outputs(plan[len(plan) - 1], targets, pattern, cross_entropy, net, activity, blame, delta)
+        blame_outputs(
+            plan[len(plan) - 1], targets, pattern, cross_entropy, margin, net, activity, blame, delta
+        )
         backward(plan, weights, net, activity, blame, delta)
         add_gradient(plan, activity, delta, gradient, tally[IN_BATCH] == 0)
         tally[IN_BATCH] += 1
@@ -81,6 +82,7 @@ def blame_outputs(
     targets: Floats,
     pattern: int,
     cross_entropy: bool,
+    margin: float,
     net: Floats,
     activity: Floats,
     blame: Floats,
@@ -89,7 +91,8 @@ def blame_outputs(
     shared = 0.0  # softmax outputs compete, so each one's δ depends on all their blames
     for j in range(layer.count):
         unit = layer.first + j
-        blame[unit] = activity[unit] - targets[pattern, j]
+        miss = activity[unit] - targets[pattern, j]
+        blame[unit] = 0.0 if abs(miss) < margin else miss
         shared += blame[unit] * activity[unit]
     for unit in range(layer.first, layer.first + layer.count):
         if cross_entropy:
@@ -130,7 +133,7 @@ Size = Annotated[int, Field(ge=1, le=limits.LAYER_UNITS)]
 PerLayer = Annotated[list[Activation], Field(max_length=limits.HIDDEN_LAYERS)]
 
 
-class Backprop(Model):
+class Backprop(LossMinimiser):
     kind: Literal["backprop"] = "backprop"
     hidden: Annotated[list[Size], Typed] = setting(
         [4],
@@ -147,12 +150,6 @@ class Backprop(Model):
     )
     rate: Number = setting(
         0.1, "Learning rate η", "The size of each step downhill.", main=True, ge=0, le=1e12
-    )
-    output_activation: OutputActivation = setting(
-        "sigmoid", "Output activation", "What output units do with their net input."
-    )
-    loss: Literal["squared", "cross_entropy"] = setting(
-        "cross_entropy", "Loss", "How error is measured. Cross-entropy needs sigmoid or softmax outputs."
     )
     momentum: Number = setting(
         0.0, "Momentum μ", "The share of the last change that is repeated.", ge=0, lt=1
@@ -173,29 +170,20 @@ class Backprop(Model):
     l2: Number = setting(
         0.0, "L2 penalty", "Weight decay: shrinks large weights most. Biases are spared.", ge=0, le=1e6
     )
-    direct_links: bool = setting(False, "Direct links", "Also link each input straight to each output.")
-    learn_biases: bool = setting(True, "Learn biases", "If off, biases keep their starting values.")
-    spread: Number = setting(
-        1.0,
-        "Starting spread",
-        "Weights start at random within plus or minus this.",
-        restarts=True,
+    margin: Number = setting(
+        0.0,
+        "Error margin",
+        "An output this close to its target counts as right, and is not trained.",
         ge=0,
         le=1e6,
     )
-    scale_spread: bool = setting(
-        True, "Scale the spread", "Narrow the spread for large layers (Glorot & Bengio 2010).", restarts=True
-    )
-
+    direct_links: bool = setting(False, "Direct links", "Also link each input straight to each output.")
+    learn_biases: bool = setting(True, "Learn biases", "If off, biases keep their starting values.")
     title = "Backprop"
     summary = "Layers of units that share out the blame for each error."
-    task_groups = ("plane", "logic", "curves", "bitmaps", "pairs", "real")
+    task_groups = ("plane", "logic", "codes", "curves", "bitmaps", "pairs", "real")
     first_task = "circle"
-    can_have_hidden_layers = True
-
-    @property
-    def error_name(self) -> str:
-        return "squared error" if self.loss == "squared" else "cross-entropy"
+    hidden_layers = range(limits.HIDDEN_LAYERS + 1)
 
     @property
     def unused_settings(self) -> set[str]:
@@ -204,26 +192,13 @@ class Backprop(Model):
 
     @classmethod
     def suggest(cls, problem: Problem, chosen: dict[str, Any]) -> dict[str, Any]:
-        targets = problem.patterns.targets
-        natural = {"choice": "softmax", "binary": "sigmoid"}.get(problem.target_kind, "linear")
-        if natural == "softmax" and not np.allclose(targets.sum(axis=1), 1):
-            natural = "sigmoid"
-        if natural == "sigmoid" and targets.min() < 0:
-            natural = "tanh"
-        if chosen.get("loss") == "cross_entropy" and natural != "softmax":
-            natural = "sigmoid"
-        output = chosen.get("output_activation", natural)
-        classifies = (
-            problem.target_kind != "numbers" and output == natural and output in ("sigmoid", "softmax")
-        )
-        loss = chosen.get("loss", "cross_entropy" if classifies else "squared")
-        few = problem.count <= 50
+        layers = len(chosen["activation"]) if isinstance(chosen.get("activation"), list) else 1
+        outputs, few = cls.suggest_outputs(problem, chosen), problem.count <= 50
         # Unsquashed outputs overshoot at a rate that squashed ones need.
-        rate = 0.03 if output not in ("sigmoid", "softmax") else 0.1 if few else 0.3
+        rate = 0.03 if outputs["output_activation"] not in ("sigmoid", "softmax") else 0.1 if few else 0.3
         return {
-            "hidden": [int(np.clip(problem.input_count + problem.output_count, 5, 12))],
-            "output_activation": output,
-            "loss": loss,
+            "hidden": [int(np.clip(problem.input_count + problem.output_count, 5, 12))] * layers,
+            **outputs,
             "batch": 1 if few else 10,
             "rate": 0.01
             if chosen.get("optimiser") == "adam"
@@ -231,7 +206,7 @@ class Backprop(Model):
         }
 
     def layout(self, problem: Problem) -> Layout:
-        require_targets(problem, "Backprop")
+        self.check_targets(problem)
         hidden = (
             self.activation if isinstance(self.activation, list) else [self.activation] * len(self.hidden)
         )
@@ -241,30 +216,8 @@ class Backprop(Model):
                 f"There are {len(self.hidden)} hidden layers and {len(hidden)} activations. "
                 "Give one for each layer, or one for all.",
             )
-        self._check_outputs(problem.patterns.targets)
         sizes = (problem.input_count, *self.hidden, problem.output_count)
         return Layout(sizes, (*hidden, self.output_activation), direct=self.direct_links)
-
-    def _check_outputs(self, targets: Floats) -> None:
-        if self.output_activation == "softmax" and targets.shape[1] < 2:
-            raise InputError(
-                "model.output_activation",
-                "Softmax shares 1 among several outputs, and there is only one. Use sigmoid.",
-            )
-        if self.loss == "squared":
-            return
-        if self.output_activation not in ("sigmoid", "softmax"):
-            raise InputError(
-                "model.loss",
-                "Cross-entropy needs sigmoid or softmax outputs. Change them, or use squared error.",
-            )
-        if targets.min() < 0 or targets.max() > 1:
-            raise InputError("model.loss", "Cross-entropy needs targets from 0 to 1. Use squared error.")
-        if self.output_activation == "softmax" and not np.allclose(targets.sum(axis=1), 1):
-            raise InputError(
-                "model.output_activation",
-                "With softmax and cross-entropy, each pattern's targets must add up to 1. Use sigmoid.",
-            )
 
     def check_trainable(self, layout: Layout) -> None:
         if "threshold" in layout.activations and self.rate > 0:
@@ -273,16 +226,6 @@ class Backprop(Model):
                 "Backprop cannot train threshold units: their slope is zero everywhere, so no blame passes "
                 "through them. Choose sigmoid units, or set the rate to 0 to run the network forward only.",
             )
-
-    def first_weights(self, layout: Layout, problem: Problem, rng: np.random.Generator) -> Floats:
-        weights = rng.uniform(-self.spread, self.spread, layout.weight_count)
-        for layer in range(layout.depth if self.scale_spread else 0):
-            matrix = layout.matrix(weights, layer)
-            matrix *= np.sqrt(6 / sum(matrix.shape))
-        if self.scale_spread:
-            # Large inputs would start the first layer saturated, where its slope is nil.
-            layout.links(weights, 0)[:] /= max(1, problem.power / problem.input_count) ** 0.5
-        return weights
 
     def first_memory(self, layout: Layout) -> dict[str, Floats]:
         return blank_memory(layout)
@@ -298,30 +241,14 @@ class Backprop(Model):
     def watchable_speed(self, problem: Problem) -> float:
         return max(100, 4 * problem.count)
 
-    def blank_trace(self, layout: Layout) -> dict[str, Floats]:
-        return {name: layout.blank() for name in ("net", "activity", "blame", "delta")}
-
     def train(self, state: State, patterns: Patterns, order: Indices, step: int) -> int:
         is_link = state.layout.is_link
         plastic = state.wiring.plastic if self.learn_biases else state.wiring.plastic * is_link
         network = state.layout.plan, state.weights, plastic, is_link
         how = Descent(self.rate, self.batch, self.momentum, self.l1, self.l2, self.optimiser == "adam")
-        rule = self.loss == "cross_entropy", how, Memory(**state.memory)
+        rule = self.loss == "cross_entropy", self.margin, how, Memory(**state.memory)
         trace = state.trace["net"], state.trace["activity"], state.trace["blame"], state.trace["delta"]
         return train(*network, patterns.inputs, patterns.targets, order, *rule, *trace)
-
-    def evaluate(self, state: State, patterns: Patterns) -> Evaluation:
-        nets, outputs = self.respond(state, patterns.inputs, state.layout.levels[-1])
-        return Evaluation(self.losses(nets, outputs, patterns.targets), outputs)
-
-    def losses(self, nets: Floats, outputs: Floats, targets: Floats) -> Floats:
-        """J for each pattern. Cross-entropy starts from net inputs, where a sure output cannot give ln 0."""
-        if self.loss == "squared":
-            return squared_error(outputs, targets)
-        if self.output_activation == "softmax":
-            leading = nets.max(axis=1, keepdims=True) - np.log(outputs.max(axis=1, keepdims=True))
-            return (targets * (leading - nets)).sum(axis=1)
-        return (np.logaddexp(0, nets) - targets * nets).sum(axis=1)
 
     def adam_averages(self, state: State, place: int) -> tuple[float, float]:
         """The top and bottom of the fraction by which Adam last moved a weight."""
@@ -332,12 +259,8 @@ class Backprop(Model):
         ) ** 0.5 + ADAM_FLOOR
 
     def report(self, state: State) -> dict[str, Any]:
-        layout, trace, gradient = state.layout, state.trace, state.memory["gradient"]
-        return {
-            "nets": layout.unit_lists(trace["net"]),
-            "activations": layout.unit_lists(trace["activity"]),
-            "blames": layout.unit_lists(trace["blame"]),
-            "deltas": layout.unit_lists(trace["delta"]),
+        layout, gradient = state.layout, state.memory["gradient"]
+        return super().report(state) | {
             "weight_gradients": layout.weight_lists(gradient),
             "bias_gradients": layout.bias_lists(gradient),
             "in_batch": int(state.memory["tally"][IN_BATCH]),

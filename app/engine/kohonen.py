@@ -14,8 +14,8 @@ from app import limits
 from app.engine.arrays import Floats, Indices, inlined, kernel
 from app.engine.grid import Grid
 from app.engine.layout import Layout
-from app.engine.model import UPDATE, Evaluation, Model, Phase, Score, Verdict
-from app.engine.nearest import best_two, by_input, closest, handicaps, measure, respond
+from app.engine.model import UPDATE, Evaluation, Phase, Score, Verdict
+from app.engine.nearest import NearestWins, best_two, closest, measure, pull, train_by_input
 from app.engine.problem import Patterns, Problem
 from app.engine.state import State
 from app.errors import InputError
@@ -60,9 +60,7 @@ def train(
         winner = closest(squared, handicap)
         first, last = neighbourhood(positions, cols, winner, radius, across, nearness)
         for i in range(len(weights)):
-            x = inputs[pattern, i]
-            for unit in range(first, last):
-                weights[i, unit] += rate * nearness[unit] * (x - weights[i, unit]) * plastic[i, unit]
+            pull(weights, plastic, i, inputs[pattern, i], rate, nearness, first, last)
 
         now[RATE], now[RADIUS] = rate, radius
     return len(order)
@@ -102,7 +100,7 @@ def bell(distance: float, radius: float) -> float:
     return math.exp(exponent) if exponent > NO_PULL else 0.0
 
 
-class Kohonen(Model):
+class Kohonen(NearestWins):
     kind: Literal["kohonen"] = "kohonen"
     rows: int = setting(
         10,
@@ -135,11 +133,6 @@ class Kohonen(Model):
     summary = "A sheet of units in which neighbours come to stand for similar inputs."
     task_groups = ("shapes", "things", "real")
     first_task = "square"
-    script = "nearest"
-
-    @property
-    def supervised(self) -> bool:
-        return False
 
     @property
     def error_name(self) -> str:
@@ -158,38 +151,24 @@ class Kohonen(Model):
                 f"A map may have {limits.MAP_UNITS:,} units, and this has {units:,}. Use fewer rows.",
             )
         grid = Grid(self.rows, self.cols, self.grid == "hex")
-        return Layout((problem.input_count, units), ("linear",), biased=False, grid=grid)
+        return Layout((problem.input_count, units), ("winner",), biased=False, grid=grid)
 
     def first_weights(self, layout: Layout, problem: Problem, rng: np.random.Generator) -> Floats:
         # A tangle in the middle of the data, from which the map can be seen to unfold.
-        inputs = problem.patterns.inputs
-        return (inputs.mean(axis=0) + inputs.std(axis=0) * rng.uniform(-0.5, 0.5, layout.sizes[::-1])).ravel()
+        return problem.scattered(layout.sizes[1], 0.5, rng)
 
     def watchable_speed(self, problem: Problem) -> float:
         return self.steps / 15
 
     def blank_trace(self, layout: Layout) -> dict[str, Floats]:
-        return {
-            "squared": np.zeros(layout.sizes[1]),
-            "nearness": np.zeros(layout.sizes[1]),
-            "now": np.zeros(2),
-        }
+        return super().blank_trace(layout) | {"now": np.zeros(2)}
 
     def train(self, state: State, patterns: Patterns, order: Indices, step: int) -> int:
-        layout = state.layout
-        assert layout.grid
-        weights = by_input(layout, state.weights)
-        network = weights, by_input(layout, state.wiring.plastic), handicaps(state)
+        assert state.layout.grid
         schedule = Schedule(self.rate, self.final_rate, self.radius, self.final_radius, self.steps)
+        rule = step, schedule, state.layout.grid.positions, self.cols
         trace = state.trace["squared"], state.trace["nearness"], state.trace["now"]
-        done = train(
-            *network, patterns.inputs, order, step, schedule, layout.grid.positions, self.cols, *trace
-        )
-        layout.matrix(state.weights, 0)[:] = weights.T
-        return done
-
-    def respond(self, state: State, inputs: Floats, units: slice) -> tuple[Floats, Floats]:
-        return respond(state, inputs, units)
+        return train_by_input(train, state, patterns.inputs, order, *rule, *trace)
 
     def evaluate(self, state: State, patterns: Patterns) -> Evaluation:
         winners, seconds, distances = best_two(state, patterns.inputs)
@@ -199,9 +178,7 @@ class Kohonen(Model):
 
     def report(self, state: State) -> dict[str, Any]:
         trace = state.trace
-        return {
-            "distances": np.sqrt(trace["squared"]).tolist(),
-            "winner": int(trace["nearness"].argmax()),
+        return super().report(state) | {
             "rate": float(trace["now"][RATE]),
             "radius": float(trace["now"][RADIUS]),
             "neighbourhood": trace["nearness"].tolist(),

@@ -6,18 +6,20 @@ Each level is followed by a unit that is always 1, so a bias is simply the last 
     activity = [inputs, 1, hidden, 1, outputs, 1]
 
 With direct links the inputs are repeated after the last hidden level, where the outputs read them.
+In a recurrent network the context units come straight after the inputs.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from app.engine.activations import CODES
-from app.engine.arrays import Floats
+from app.engine.activations import CODES, LINEAR
+from app.engine.arrays import Flags, Floats, Indices
 from app.engine.grid import Grid
 
 Unit = tuple[int, int]  # level, and position in the level
@@ -31,13 +33,23 @@ LAYER = np.dtype(
 )
 
 
+class Sheet(NamedTuple):
+    """A level that is a square of pools, numbered row by row. Each sees a patch of the sheet below."""
+
+    side: int
+    units: int  # in each pool
+
+
 @dataclass(frozen=True)
 class Layout:
     sizes: tuple[int, ...]  # units in each level
     activations: tuple[str, ...]  # one for each layer
     biased: bool = True
     direct: bool = False
+    recurrent: bool = False  # the first hidden level also reads its own last activity
+    symmetric: bool = False  # the outputs are the inputs, and each link is one weight both ways
     grid: Grid | None = None
+    sheets: tuple[Sheet, ...] = ()  # one for each level, where receptive fields are local
 
     @property
     def depth(self) -> int:
@@ -49,6 +61,7 @@ class Layout:
     def sources(self, layer: int) -> list[Unit]:
         """The units that feed a layer, in the order of its weights."""
         levels = [layer, 0] if self._reads_inputs_too(layer) else [layer]
+        levels += [1] * (self.recurrent and layer == 0)
         return [(level, index) for level in levels for index in range(self.sizes[level])]
 
     @cached_property
@@ -57,7 +70,7 @@ class Layout:
         for layer, activation in enumerate(self.activations):
             fan_in, count = len(self.sources(layer)), self.sizes[layer + 1]
             width, first = fan_in + self.biased, source + fan_in + 1
-            layers.append((source, width, first, count, offset, CODES[activation]))
+            layers.append((source, width, first, count, offset, CODES.get(activation, LINEAR)))
             source, offset = first, offset + count * width
         return layers
 
@@ -112,6 +125,30 @@ class Layout:
         for layer in range(self.depth):
             self.links(flags, layer)[:] = 1
         return flags
+
+    def field(self, layer: int, pool: int) -> Flags:
+        """The pools of the sheet below that a pool sees, as [row][column]."""
+        below, above = self.sheets[layer].side, self.sheets[layer + 1].side
+        (top, left), width = divmod(pool, above), below - above + 1
+        seen = np.zeros((below, below), np.bool_)
+        seen[top : top + width, left : left + width] = True
+        return seen
+
+    @cached_property
+    def absent(self) -> Flags:
+        """Places in the array of weights where there is no link. They stay at 0."""
+        flags = np.zeros(self.weight_count, np.bool_)
+        if self.symmetric:
+            np.fill_diagonal(self.matrix(flags, 0), True)
+        for layer, (below, above) in enumerate(pairwise(self.sheets)):
+            fields = np.array([self.field(layer, pool).ravel() for pool in range(above.side**2)])
+            self.matrix(flags, layer)[:] = ~fields.repeat(above.units, axis=0).repeat(below.units, axis=1)
+        return flags
+
+    @cached_property
+    def pool_sizes(self) -> Indices:
+        """How many units compete with one another, in each layer."""
+        return np.array([sheet.units for sheet in self.sheets[1:]] or self.sizes[1:], np.uint64)
 
     def weight_lists(self, flat: Floats) -> list[list[list[float]]]:
         return [self.links(flat, layer).tolist() for layer in range(self.depth)]

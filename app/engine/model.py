@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 import numpy as np
 
 from app.engine import layers
-from app.engine.arrays import Floats, Indices, Ints
+from app.engine.arrays import Flags, Floats, Indices, Ints
 from app.engine.layout import Layout
 from app.engine.problem import Patterns, Problem
 from app.engine.state import State
@@ -40,6 +40,7 @@ class Evaluation:
     errors: Floats  # one for each pattern
     outputs: Floats | None = None
     winners: Ints | None = None
+    right: Flags | None = None  # for a network that is not judged by the classes that it gives
     measures: dict[str, float] = field(default_factory=dict)
 
 
@@ -50,6 +51,30 @@ class Score:
     measures: dict[str, float]
 
 
+class Recall(NamedTuple):
+    """A cue settling, with an entry for each update of a unit."""
+
+    units: Ints
+    nets: Floats
+    values: Floats
+    energies: Floats  # the cue's comes first
+    unknown: float  # the value that is neither on nor off
+
+    def after(self, cue: Floats, updates: int) -> Floats:
+        state = cue.copy()
+        for unit, value in zip(self.units[:updates], self.values, strict=False):
+            state[unit] = value
+        return state
+
+    def next_change(self, cue: Floats, updates: int) -> int:
+        """The number of updates after which another unit will have changed, or the end."""
+        state = self.after(cue, updates)
+        later = range(updates, len(self.units))
+        return next(
+            (count + 1 for count in later if state[self.units[count]] != self.values[count]), len(self.units)
+        )
+
+
 class Model(Declared):
     kind: str
 
@@ -58,7 +83,12 @@ class Model(Declared):
     task_groups: ClassVar[tuple[str, ...]]
     first_task: ClassVar[str]
     script: ClassVar[str] = "layers"  # the template in templates/scripts that runs it forward
-    can_have_hidden_layers: ClassVar[bool] = False
+    tool: ClassVar[str] = "probe"  # how a person tries it out: a tab of the page
+    hidden_layers: ClassVar[range] = range(1)  # how many it may be given
+    needs_order: ClassVar[bool] = False  # it learns from what follows what
+    inhibitory: ClassVar[bool] = False  # its outputs compete
+    accuracy_name: ClassVar[str] = "accuracy"
+    first_curve: ClassVar[str] = "error"
 
     @classmethod
     @abstractmethod
@@ -128,6 +158,9 @@ class Model(Declared):
         """Net input and activity of some units, a row for each input."""
         return layers.respond(state.layout, state.weights, inputs, units)
 
+    def recall(self, state: State, cue: Floats) -> Recall:
+        raise InputError("model.kind", f"{self.title} answers at once, and does not settle. Use predict.")
+
     def predict(self, state: State, inputs: Floats) -> Floats:
         return self.respond(state, inputs, state.layout.levels[-1])[1]
 
@@ -139,7 +172,12 @@ class Model(Declared):
         """The same weights, with the trace of a step on one input. Only its early phases mean anything."""
         copy = state.working_copy(self.blank_trace(state.layout))
         no_teacher = np.zeros((1, state.layout.sizes[-1]))
-        self.train(copy, Patterns(inputs[None].copy(), no_teacher), np.zeros(1, np.uint64), state.step)
+        self.train(
+            copy,
+            Patterns(inputs[None].copy(), no_teacher, np.zeros(1, np.bool_)),
+            np.zeros(1, np.uint64),
+            state.step,
+        )
         return replace(state, trace=copy.trace | {"before": state.weights}, pattern=None)
 
     def advance(self, state: State, patterns: Patterns, order: Indices) -> State:

@@ -1,11 +1,14 @@
 """Finding the unit whose weights are closest to an input, for networks in which units compete."""
 
 import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from app.engine.arrays import Floats, Ints, inlined, kernel
 from app.engine.layout import Layout
+from app.engine.model import Model
 from app.engine.state import State
 
 
@@ -29,6 +32,26 @@ def closest(squared: Floats, handicap: Floats) -> np.int64:
         if squared[unit] + handicap[unit] < best:
             winner, best = np.int64(unit), squared[unit] + handicap[unit]
     return winner
+
+
+@inlined
+def pull(
+    weights: Floats,
+    plastic: Floats,
+    i: int,
+    x: float,
+    rate: float,
+    nearness: Floats,
+    first: np.uint64,
+    last: np.uint64,
+) -> None:
+    """Δw = η h (x − w) for the weights from input i to some units. `plastic` is empty if all may learn."""
+    if len(plastic):
+        for unit in range(first, last):
+            weights[i, unit] += rate * nearness[unit] * (x - weights[i, unit]) * plastic[i, unit]
+    else:
+        for unit in range(first, last):
+            weights[i, unit] += rate * nearness[unit] * (x - weights[i, unit])
 
 
 @kernel
@@ -62,9 +85,33 @@ def best_two(state: State, inputs: Floats, kept: Floats | None = None) -> tuple[
     return _best_two(weights, handicaps(state), np.ascontiguousarray(inputs), kept)
 
 
-def respond(state: State, inputs: Floats, units: slice) -> tuple[Floats, Floats]:
-    """A unit's net input is its distance from the input, and only the winner is active."""
-    layout = state.layout
-    distances = np.empty((len(inputs), layout.sizes[1]))
-    won = best_two(state, inputs, distances)[0][:, None] == np.arange(layout.sizes[1])
-    return layout.gather([inputs, distances])[:, units], layout.gather([inputs, won])[:, units]
+def train_by_input(train: Callable[..., int], state: State, *arguments: Any) -> int:
+    """Run a kernel that takes its weights as [input][unit]."""
+    layout, wiring = state.layout, state.wiring
+    weights = by_input(layout, state.weights)
+    plastic = np.empty((0, 0)) if wiring.all_plastic else by_input(layout, wiring.plastic)
+    done = train(weights, plastic, handicaps(state), *arguments)
+    layout.matrix(state.weights, 0)[:] = weights.T
+    return done
+
+
+class NearestWins(Model):
+    script = "nearest"
+
+    @property
+    def supervised(self) -> bool:
+        return False
+
+    def blank_trace(self, layout: Layout) -> dict[str, Floats]:
+        return {"squared": np.zeros(layout.sizes[1]), "nearness": np.zeros(layout.sizes[1])}
+
+    def respond(self, state: State, inputs: Floats, units: slice) -> tuple[Floats, Floats]:
+        """A unit's net input is its distance from the input, and only the winner is active."""
+        layout = state.layout
+        distances = np.empty((len(inputs), layout.sizes[1]))
+        won = best_two(state, inputs, distances)[0][:, None] == np.arange(layout.sizes[1])
+        return layout.gather([inputs, distances])[:, units], layout.gather([inputs, won])[:, units]
+
+    def report(self, state: State) -> dict[str, Any]:
+        distances = np.sqrt(np.abs(state.trace["squared"]))
+        return {"distances": distances.tolist(), "winner": int(state.trace["nearness"].argmax())}

@@ -92,9 +92,9 @@ class Perceptron(Model):
 
     title = "Perceptron"
     summary = "Threshold units that move their boundary after each mistake."
-    task_groups = ("logic", "plane", "bitmaps", "real")
+    task_groups = ("logic", "plane", "codes", "bitmaps", "real")
     first_task = "and"
-    can_have_hidden_layers = True
+    hidden_layers = Backprop.hidden_layers
 
     @classmethod
     def suggest(cls, problem: Problem, chosen: dict[str, Any]) -> dict[str, Any]:
@@ -102,7 +102,7 @@ class Perceptron(Model):
 
     def layout(self, problem: Problem) -> Layout:
         require_targets(problem, "A perceptron")
-        if not np.isin(problem.patterns.targets, (0, 1)).all():
+        if not problem.has_binary_targets:
             raise InputError(
                 "data.targets",
                 "A perceptron's outputs are 0 or 1, so its targets must be too. "

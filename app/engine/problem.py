@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
-from app.engine.arrays import Floats, Ints
+from app.engine.arrays import Flags, Floats, Ints
 
 # What the targets are: absent, any numbers, yes-or-no answers, or one choice among several.
 TargetKind = Literal["none", "numbers", "binary", "choice"]
@@ -17,9 +17,10 @@ SAMPLE_SIZE = 2_000
 class Patterns(NamedTuple):
     inputs: Floats
     targets: Floats
+    starts: Flags  # where a new sequence begins
 
     def take(self, rows: Ints) -> Self:
-        return type(self)(self.inputs[rows], self.targets[rows])
+        return type(self)(self.inputs[rows], self.targets[rows], self.starts[rows])
 
 
 def sample(rows: Ints, size: int = SAMPLE_SIZE) -> Ints:
@@ -43,10 +44,25 @@ class Problem:
     def output_count(self) -> int:
         return int(self.patterns.targets.shape[1])
 
+    @property
+    def coding(self) -> tuple[TargetKind, bool]:
+        """Data whose coding differs from this one's may call for other settings."""
+        return self.target_kind, self.target_kind == "none" and bool(self.patterns.inputs.min() < 0)
+
+    @cached_property
+    def has_binary_targets(self) -> bool:
+        return bool(np.isin(self.patterns.targets, (0, 1)).all())
+
     @cached_property
     def power(self) -> float:
         """The mean squared length of an input, against which a safe learning rate is set."""
         return max(float((self.patterns.inputs**2).sum(axis=1).mean()), 1e-12)
+
+    def scattered(self, count: int, spread: float, rng: np.random.Generator) -> Floats:
+        """Flat rows of weights, within `spread` standard deviations of the middle of the inputs."""
+        inputs = self.patterns.inputs
+        offsets = rng.uniform(-spread, spread, (count, self.input_count))
+        return (inputs.mean(axis=0) + inputs.std(axis=0) * offsets).ravel()
 
     @cached_property
     def reach(self) -> Floats:
@@ -63,7 +79,7 @@ class Problem:
         """Outputs for which no plane has every 1 on one side and every 0 on the other."""
         from scipy.optimize import linprog  # slow to import, and seldom needed
 
-        inputs, targets = self.patterns
+        inputs, targets, _ = self.patterns
         spread = inputs.std(axis=0)
         standard = (inputs - inputs.mean(axis=0)) / np.where(spread > 0, spread, 1)
         with_bias = np.column_stack([standard, np.ones(len(inputs))])

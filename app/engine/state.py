@@ -17,16 +17,21 @@ class Wiring:
     frozen: Flags
     cut: Flags
     damage: Floats  # what healing adds back
+    absent: Flags
 
     @classmethod
     def intact(cls, layout: Layout) -> Self:
         count = layout.weight_count
-        return cls(np.zeros(count, np.bool_), np.zeros(count, np.bool_), np.zeros(count))
+        return cls(np.zeros(count, np.bool_), np.zeros(count, np.bool_), np.zeros(count), layout.absent)
 
     @cached_property
     def plastic(self) -> Floats:
         """1 where a weight may learn and 0 elsewhere, so that kernels multiply instead of branching."""
-        return (~(self.frozen | self.cut)).astype(np.float64)
+        return (~(self.frozen | self.cut | self.absent)).astype(np.float64)
+
+    @cached_property
+    def all_plastic(self) -> bool:
+        return bool(self.plastic.all())
 
 
 @dataclass(frozen=True, eq=False)

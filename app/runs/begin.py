@@ -11,6 +11,7 @@ from app.data.tasks import TaskData
 from app.engine.arrays import Floats
 from app.engine.layout import Layout
 from app.engine.model import Model
+from app.engine.problem import Problem
 from app.engine.state import State, Wiring
 from app.errors import InputError
 from app.runs.material import Material
@@ -28,7 +29,12 @@ def begin(setup: Setup, source: Source, dataset: Dataset) -> Run:
     chosen = _merged(declaration, material, for_task, setup.model.model_dump(exclude_unset=True))
     filled = {
         "model": declaration.model_validate(declaration.suggest(material.problem, chosen) | chosen),
-        "order": setup.order or ("fixed" if len(material.pool) <= FEW_PATTERNS else "shuffled"),
+        "order": setup.order
+        or (
+            "fixed"
+            if len(material.pool) <= FEW_PATTERNS or dataset.about.sequence or setup.model.needs_order
+            else "shuffled"
+        ),
     }
     setup = Setup.model_validate({name: getattr(setup, name) for name in Setup.model_fields} | filled)
     return Run(setup, source, material, first_state(setup, material))
@@ -43,10 +49,39 @@ def _merged(
     return {name: value for name, value in for_task.items() if usual.get(name) == needed.get(name)} | given
 
 
+def revised(
+    model: Model, changes: dict[str, Any], problem: Problem, new_problem: Problem | None = None
+) -> Model:
+    """Settings that stand at their suggested values follow the change, as a radius follows a map's size."""
+    declaration, current = type(model), model.model_dump()
+    if changes.get("kind", model.kind) != model.kind:
+        raise InputError("model.kind", "A run keeps its kind of network. Make a new run for another kind.")
+    wanted = Setup.model_validate({"model": current | changes}).model.model_dump()
+    suggestible = list(declaration.suggest(problem, current))
+
+    def is_suggested(name: str) -> bool:
+        # A suggestion rests on those before it: the loss suits the outputs, and not the reverse.
+        undecided = suggestible[suggestible.index(name) :]
+        decided = {other: value for other, value in current.items() if other not in undecided}
+        return bool(declaration.suggest(problem, decided).get(name) == current[name])
+
+    following = {name for name in suggestible if name not in changes and is_suggested(name)}
+    suggested = declaration.suggest(
+        new_problem or problem, {name: value for name, value in wanted.items() if name not in following}
+    )
+    return declaration.model_validate(
+        wanted | {name: suggested[name] for name in following & suggested.keys()}
+    )
+
+
 def checked_layout(setup: Setup, material: Material) -> Layout:
     if setup.features and not setup.model.supervised:
         raise InputError(
             "features", "Derived inputs are for networks that learn from targets. Leave them out."
+        )
+    if setup.stop.rule == "test_error" and not len(material.test_rows):
+        raise InputError(
+            "stop.rule", "This data has no test patterns. Hold some back, or choose another rule."
         )
     layout = setup.model.layout(material.problem)
     count = layout.weight_count
@@ -69,6 +104,11 @@ def first_state(setup: Setup, material: Material, salt: int = 0) -> State:
     weights = setup.model.first_weights(layout, material.problem, np.random.default_rng([setup.seed, salt]))
     if setup.start:
         _write_start(setup.start, layout, weights)
+        if layout.symmetric and (layout.matrix(weights, 0) != layout.matrix(weights, 0).T).any():
+            raise InputError(
+                "start.weights", "Each link has one weight both ways. Make the matrix symmetric."
+            )
+    weights[layout.absent] = 0.0
     return State(layout, weights, Wiring.intact(layout), setup.model.first_memory(layout))
 
 

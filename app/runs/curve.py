@@ -4,7 +4,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from app.engine.arrays import Ints
-from app.engine.problem import SAMPLE_SIZE, sample
+from app.engine.problem import SAMPLE_SIZE
 from app.runs.replay import Job, stride, travel
 from app.runs.run import Run
 from app.runs.scoring import mark
@@ -27,7 +27,9 @@ class _Record:
     def __init__(self, run: Run) -> None:
         size = sample_size(run)
         self.splits: list[Ints] = [
-            sample(rows, size) for rows in (run.material.train_rows, run.material.test_rows) if len(rows)
+            run.material.sample(rows, size)
+            for rows in (run.material.train_rows, run.material.test_rows)
+            if len(rows)
         ]
         self.points: dict[int, Point] = {}
 
@@ -36,7 +38,7 @@ _records: WeakKeyDictionary[Run, _Record] = WeakKeyDictionary()
 
 
 def sample_size(run: Run) -> int:
-    return min(max(POINT_WORK // run.layout.weight_count, 100), SAMPLE_SIZE)
+    return min(max(POINT_WORK // run.layout.weight_count, 150), SAMPLE_SIZE)
 
 
 def trace_curve(run: Run, step: int) -> Job[list[Point]]:

@@ -6,6 +6,7 @@ from app.data.dataset import Dataset
 from app.data.inline import InlineData
 from app.data.tables import default_test_share, to_dataset
 from app.data.tasks import TaskData
+from app.data.text import TextData
 from app.runs.begin import begin
 from app.runs.database import open_database
 from app.runs.edits import Edit, edited
@@ -34,6 +35,8 @@ class Library:
             return None, data.dataset()
         if isinstance(data, TaskData):
             return data.filled(), data.dataset()
+        if isinstance(data, TextData):
+            return data, data.dataset()
         upload = self.uploads.load(data.id)
         share = default_test_share(upload.table) if data.test_share is None else data.test_share
         dataset = to_dataset(upload.table, title=upload.title, test_share=share, seed=data.seed)

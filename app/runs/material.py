@@ -8,8 +8,8 @@ from app import limits
 from app.data import features
 from app.data.columns import unit_names
 from app.data.dataset import Dataset
-from app.engine.arrays import Floats
-from app.engine.problem import Patterns, Problem, TargetKind, sample
+from app.engine.arrays import Floats, Ints
+from app.engine.problem import SAMPLE_SIZE, Patterns, Problem, TargetKind, sample
 from app.errors import InputError
 from app.runs.spec import Setup
 
@@ -19,15 +19,18 @@ class Material:
         features.check(setup.features, dataset.inputs)
         self.dataset = dataset
         self.features = setup.features
-        self.patterns = Patterns(self.network_inputs(dataset.inputs), dataset.targets)
+        self.patterns = Patterns(self.network_inputs(dataset.inputs), dataset.targets, dataset.starts)
 
         self.repeats = (~dataset.is_test).astype(np.int64)
         for row, times in setup.frequencies.items():
             self.repeats[checked_row(dataset, row, "frequencies")] = times
-        if not 0 < self.repeats.sum() <= limits.CELLS:
+        if not self.repeats.any():
+            field = "frequencies" if setup.frequencies else "data.test_rows" if len(dataset) else "row"
+            raise InputError(field, "That leaves no pattern to train on. Keep at least one.")
+        if self.repeats.sum() > limits.CELLS:
             raise InputError(
                 "frequencies",
-                f"An epoch needs from 1 to {limits.CELLS:,} steps. Leave some patterns to train on.",
+                f"An epoch may have {limits.CELLS:,} steps. Repeat fewer patterns.",
             )
         self.train_rows, self.test_rows = np.flatnonzero(self.repeats), np.flatnonzero(self.repeats == 0)
         # The rows of one epoch. Repeats come in later rounds, so that a fixed order spreads them out.
@@ -37,13 +40,23 @@ class Material:
     def network_inputs(self, inputs: Floats) -> Floats:
         return features.derive(self.features, inputs)
 
+    def sample(self, rows: Ints, size: int) -> Ints:
+        """A sequence makes sense only in one piece, so its sample is its beginning."""
+        return rows[:size] if self.dataset.about.sequence else sample(rows, size)
+
     @cached_property
     def input_names(self) -> list[str]:
         return features.names(self.features, unit_names(self.dataset.about.input_columns))
 
     @cached_property
+    def target_names(self) -> list[str]:
+        return unit_names(self.dataset.about.target_columns)
+
+    @cached_property
     def problem(self) -> Problem:
-        return Problem(self.patterns.take(sample(self.train_rows)), len(self.pool), self._target_kind())
+        return Problem(
+            self.patterns.take(self.sample(self.train_rows, SAMPLE_SIZE)), len(self.pool), self._target_kind()
+        )
 
     def _target_kind(self) -> TargetKind:
         columns = self.dataset.about.target_columns

@@ -2,18 +2,8 @@
 
 import numpy as np
 
-from app.engine.arrays import Indices, inlined, kernel
-
-GOLDEN = np.uint64(0x9E3779B97F4A7C15)
-HALF = np.uint64(32)
-
-
-@inlined
-def scramble(bits: np.uint64) -> np.uint64:
-    """SplitMix64 (Steele, Lea & Flood 2014): a random number straight from a counter."""
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return bits ^ (bits >> np.uint64(31))
+from app.engine.arrays import Indices, kernel
+from app.engine.chance import GOLDEN, below, scramble
 
 
 @kernel
@@ -30,7 +20,7 @@ def presentation_order(
             other = place
             if shuffled:
                 counter += GOLDEN
-                other = int(np.int64((scramble(counter) >> HALF) * np.uint64(place + 1) >> HALF))
+                other = below(counter, place + 1)
             order[start + place] = order[start + other]
             order[start + other] = pool[place]
     return order[skip : skip + count]

@@ -21,6 +21,9 @@ Numbers = Annotated[list[float], Field(fail_fast=True)]
 Places = Annotated[list[Index], Field(fail_fast=True)]
 
 
+LARGEST = 1e150
+
+
 class Record(Declared):
     """Arrays over weights are flat: layer by layer, a unit's row at a time, with its bias last."""
 
@@ -95,4 +98,6 @@ def _arrays(given: dict[str, list[float]], like: dict[str, Floats], field: str) 
         raise InputError(
             field, f"The stored numbers do not fit the network, which needs these lengths: {lengths}."
         )
+    if any(abs(value) > LARGEST for values in given.values() for value in values):
+        raise InputError(field, "A stored number is larger than training can make.")
     return {name: np.array(given[name], dtype=np.float64) for name in like}

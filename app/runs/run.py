@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from app import limits
-from app.data.columns import numbered, unit_names
+from app.data.columns import numbered
 from app.data.dataset import Dataset
 from app.data.inline import InlineData
 from app.engine.arrays import Indices
@@ -104,7 +104,9 @@ class Run:
         _, *hidden, outputs = self.layout.sizes
         hidden_names = iter(numbered("h", sum(hidden)))
         if self.model.supervised:
-            output_names = unit_names(self.dataset.about.target_columns)
+            output_names = self.material.target_names
+        elif self.layout.symmetric:
+            output_names = self.material.input_names
         elif grid := self.layout.grid:
             output_names = [f"({row + 1},{col + 1})" for row in range(grid.rows) for col in range(grid.cols)]
         else:
@@ -115,10 +117,22 @@ class Run:
             output_names,
         ]
 
+    @cached_property
+    def source_names(self) -> list[list[str]]:
+        """For each layer, the units that feed it. The context unit that copies h₁ is c₁."""
+        return [
+            [
+                ("c" + self.names[level][index][1:]) if level > layer else self.names[level][index]
+                for level, index in self.layout.sources(layer)
+            ]
+            for layer in range(self.layout.depth)
+        ]
+
     def link_name(self, layer: int, to: int, source: int) -> str:
         """A weight by its ends. One place past the last source is the bias."""
-        sources, end = self.layout.sources(layer), self.names[layer + 1][to]
-        if source == len(sources):
-            return f"bias of {end}"
-        level, index = sources[source]
-        return f"{self.names[level][index]} → {end}"
+        sources, end = self.source_names[layer], self.names[layer + 1][to]
+        return (
+            f"bias of {end}"
+            if source == len(sources)
+            else f"{sources[source]} {'↔' if self.layout.symmetric else '→'} {end}"
+        )

@@ -1,15 +1,18 @@
 """One step of a run, scored and judged. The page and the API both start from this."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from app import limits
+from app.engine.arrays import Ints
 from app.engine.model import Verdict
 from app.engine.state import State
-from app.runs.curve import Point
+from app.runs.curve import Point, sample_size
 from app.runs.replay import Job, travel
 from app.runs.run import Run
 from app.runs.scoring import Marked, mark
+
+QUICK_WORK = 10_000_000  # patterns × weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,19 +20,36 @@ class Snapshot:
     run: Run  # the one in force at this step
     step: int
     state: State
+    quick: bool = False  # a large run may be scored on the sample that its curve uses
 
     @property
     def epoch(self) -> int:
         return self.run.epoch_and_place(self.step)[0]
 
+    @property
+    def is_sampled(self) -> bool:
+        return self.quick and len(self.run.dataset) * self.run.layout.weight_count > QUICK_WORK
+
+    @cached_property
+    def whole(self) -> "Snapshot":
+        """The same step, scored on every pattern."""
+        return replace(self, quick=False) if self.is_sampled else self
+
+    def _marked(self, rows: Ints) -> Marked:
+        return mark(
+            self.run,
+            self.state,
+            self.run.material.sample(rows, sample_size(self.run)) if self.is_sampled else rows,
+        )
+
     @cached_property
     def train(self) -> Marked:
-        return mark(self.run, self.state, self.run.material.train_rows)
+        return self._marked(self.run.material.train_rows)
 
     @cached_property
     def test(self) -> Marked | None:
         rows = self.run.material.test_rows
-        return mark(self.run, self.state, rows) if len(rows) else None
+        return self._marked(rows) if len(rows) else None
 
     @property
     def point(self) -> Point:
@@ -49,7 +69,11 @@ class Snapshot:
             return Verdict(
                 "training" if self.run.setup.stop.rule == "epochs" else "converged", "Stopping rule met", met
             )
-        return self.run.model.judge(self.state, self.run.material.problem, self.train.score)
+        verdict = self.run.model.judge(self.state, self.run.material.problem, self.train.score)
+        # A sample can miss the last few mistakes, so it is never the one to say that they are gone.
+        return (
+            self.whole.verdict if self.is_sampled and verdict and self.train.score.accuracy == 1 else verdict
+        )
 
     @property
     def stopped(self) -> bool:
@@ -59,6 +83,10 @@ class Snapshot:
         return self.state.diverged or self._criterion_met() is not None
 
     def _criterion_met(self) -> str | None:
+        met = self._criterion_on_scored_rows()
+        return met and self.whole._criterion_on_scored_rows()
+
+    def _criterion_on_scored_rows(self) -> str | None:
         stop, point = self.run.setup.stop, self.point
         if stop.rule == "error" and point.train_error <= stop.value:
             return f"The training error is down to {stop.value:g}."
@@ -75,16 +103,16 @@ class Snapshot:
         return None
 
 
-def snapshot(run: Run, step: int) -> Job[Snapshot]:
+def snapshot(run: Run, step: int, *, quick: bool = False) -> Job[Snapshot]:
     state = yield from travel(run, step)
-    return Snapshot(run.at(step), step, state)
+    return Snapshot(run.at(step), step, state, quick)
 
 
 def first_stop(run: Run, going: int, stopped: int) -> Job[Snapshot]:
     """Between a step that is going and one that has stopped, one at which that changes."""
     while stopped - going > 1:
         middle = (going + stopped) // 2
-        if (yield from snapshot(run, middle)).stopped:
+        if (yield from snapshot(run, middle, quick=True)).stopped:
             stopped = middle
         else:
             going = middle

@@ -2,12 +2,13 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Discriminator, Field, Tag
+from pydantic import Discriminator, Field, Tag, ValidationInfo, field_validator
 
 from app import limits
 from app.data.features import Feature
 from app.data.inline import InlineData
 from app.data.tasks import TaskData
+from app.data.text import TextData
 from app.engine.registry import AnyModel
 from app.fields import Declared, Index, Name, Number, Row, Rows, Seed, setting
 
@@ -28,16 +29,18 @@ class UploadData(Declared):
 
 def _kind_of_data(data: Any) -> str:
     fields = data if isinstance(data, dict) else getattr(data, "__dict__", {})
-    return "task" if "name" in fields else "upload" if "id" in fields else "inline"
+    marks = {"name": "task", "id": "upload", "text": "written"}
+    return next((kind for mark, kind in marks.items() if mark in fields), "inline")
 
 
 Data = Annotated[
     Annotated[InlineData, Tag("inline")]
     | Annotated[TaskData, Tag("task")]
-    | Annotated[UploadData, Tag("upload")],
+    | Annotated[UploadData, Tag("upload")]
+    | Annotated[TextData, Tag("written")],
     Discriminator(_kind_of_data),
 ]
-Source = TaskData | UploadData | None  # None for data that was given inline, or edited
+Source = TaskData | UploadData | TextData | None  # None for data that was given inline, or edited
 
 
 class Start(Declared):
@@ -66,6 +69,13 @@ class Stop(Declared):
         ge=0,
         le=limits.VALUE,
     )
+
+    @field_validator("value")
+    @classmethod
+    def _reachable(cls, value: float, info: ValidationInfo) -> float:
+        if info.data.get("rule") == "accuracy" and value > 1:
+            raise ValueError("Accuracy runs from 0 to 1. For 95%, give 0.95")
+        return value
 
 
 class Setup(Declared):

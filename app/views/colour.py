@@ -60,6 +60,11 @@ def true_colour_png(rgba: NDArray[np.uint8]) -> str:
     return _address(Image.fromarray(rgba))
 
 
+def best_across(count: int, width: float, height: float) -> int:
+    """How many square tiles to a row make them largest in a space."""
+    return max(range(1, count + 1), key=lambda across: min(width / across, height / -(-count // across)))
+
+
 def montage(tiles: NDArray[np.uint8], across: int, gap: int = 1) -> NDArray[np.uint8]:
     """Tiles of [tile][row][column] side by side, `across` to a row."""
     count, height, width = tiles.shape

@@ -15,10 +15,9 @@ LOG_FLOOR = 1e-8
 
 def draw_curve(scene: Scene) -> Figure:
     (width, height), points, model = scene.view.curve_size, scene.curve, scene.model
-    measure = (
-        "accuracy" if scene.view.curve == "accuracy" and points[-1].train_accuracy is not None else "error"
-    )
-    name, is_log = "accuracy" if measure == "accuracy" else model.error_name, scene.view.curve == "log"
+    chosen = scene.view.curve or model.first_curve
+    measure = "accuracy" if chosen == "accuracy" and points[-1].train_accuracy is not None else "error"
+    name, is_log = model.accuracy_name if measure == "accuracy" else model.error_name, chosen == "log"
     table = np.array(points, dtype=np.float64)  # where a figure is missing, NaN
     steps, values = table[:, 0], table[:, [2, 4] if measure == "error" else [3, 5]]
     drawn = np.log10(values.clip(LOG_FLOOR)) if is_log else values

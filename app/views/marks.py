@@ -153,7 +153,7 @@ def segments(starts: Floats, ends: Floats) -> str:
 
 
 def ring(radius: float) -> str:
-    return f"m{-radius:g} 0a{radius:g} {radius:g} 0 1 0 {2 * radius:g} 0a{radius:g} {radius:g} 0 1 0 {-2 * radius:g} 0"
+    return "m-{0:g} 0a{0:g} {0:g} 0 1 0 {1:g} 0a{0:g} {0:g} 0 1 0 -{1:g} 0".format(radius, 2 * radius)
 
 
 def marker(kind: int, r: float) -> str:

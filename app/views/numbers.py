@@ -6,6 +6,8 @@ import math
 def figure(value: float, digits: int = 4) -> str:
     """Up to `digits` decimals, with more or a power of ten where that would hide the number."""
     size = abs(value)
+    if not math.isfinite(size):
+        return "too large"
     if size < 1e-12:
         return "0"
     if size < 1e-4 or size >= 1e6:
@@ -26,7 +28,7 @@ def factor(value: float, digits: int = 4) -> str:
 
 def steady(value: float, decimals: int = 2) -> str:
     """A fixed number of decimals, so that a changing number does not jump about."""
-    if abs(value) >= 1e4:
+    if not abs(value) < 1e4:
         return figure(value, 1)
     return f"{round(value, decimals) + 0.0:.{decimals}f}".replace("-", "−")
 

@@ -10,6 +10,7 @@ from app.data.columns import unit_names
 from app.data.dataset import Dataset
 from app.engine.arrays import Floats, Ints
 from app.engine.problem import sample
+from app.lab.projection import principal_axes
 
 MOST_POINTS = 600
 
@@ -56,15 +57,6 @@ def padded(points: Floats) -> tuple[tuple[float, float], tuple[float, float]]:
     margin = np.where(margin > 1e-9 * abs(high), margin, np.maximum(1, abs(high) / 10))
     (left, bottom), (right, top) = (low - margin).tolist(), (high + margin).tolist()
     return (left, bottom), (right, top)
-
-
-def principal_axes(rows: Floats) -> tuple[Floats, Floats]:
-    """The two directions in which rows reach furthest from zero, and the share of their power in each."""
-    _, strengths, axes = np.linalg.svd(np.vstack([rows, np.zeros((2, rows.shape[1]))]), full_matrices=False)
-    axes = np.vstack([axes, np.zeros_like(axes)])[:2]
-    # The sign of an axis is arbitrary, so settle it.
-    leading = np.take_along_axis(axes, np.abs(axes).argmax(axis=1)[:, None], axis=1)
-    return axes * np.where(leading < 0, -1, 1), np.append(strengths**2, 0)[:2] / ((strengths**2).sum() or 1)
 
 
 _planes: WeakKeyDictionary[Dataset, dict[bool, Plane]] = WeakKeyDictionary()

@@ -63,10 +63,10 @@ def responses_of(scene: Scene) -> Responses:
 
 
 def midpoints(scene: Scene) -> Floats:
-    """For each output, the activity at which its answer changes, or 0 if it gives a number."""
+    """For each output, the activity at which its answer changes, or 0 if it gives no yes or no."""
     middle = np.zeros(scene.layout.sizes[-1])
     for column, units in spans(scene.run.dataset.about.target_columns if scene.model.supervised else []):
-        middle[units] = column.midpoint if column.categories else 0.0
+        middle[units] = column.midpoint if column.categories and column.width == 1 else 0.0
     return middle
 
 

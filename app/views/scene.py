@@ -7,7 +7,7 @@ from statistics import fmean
 from app.data.columns import encode_rows
 from app.engine.arrays import Floats
 from app.engine.layout import Layout, Unit
-from app.engine.model import Model, Phase, Verdict
+from app.engine.model import Model, Phase, Recall, Verdict
 from app.engine.state import State
 from app.runs.curve import Point, trace_curve
 from app.runs.replay import Job, travel
@@ -35,6 +35,7 @@ class Scene:
     stepped: State  # after the step in the address
     curve: list[Point]
     hurried: bool = False  # steps are going by too fast to be read
+    anchor: Snapshot | None = None  # the step whose axes an analysis keeps
 
     @property
     def run(self) -> Run:
@@ -70,6 +71,20 @@ class Scene:
     def _probe(self, inputs: Floats, row: int | None) -> Presentation:
         given = self.run.material.network_inputs(inputs[None])[0]
         return Presentation(inputs, row, self.model.rehearse(self.now.state, given), True)
+
+    @cached_property
+    def recall(self) -> Recall | None:
+        """How the cue on show settles, in a network that completes patterns."""
+        shown = self.presentation
+        return (
+            self.model.recall(self.now.state, shown.inputs)
+            if shown and shown.is_probe and self.model.tool == "recall"
+            else None
+        )
+
+    @property
+    def updates(self) -> int:
+        return min(self.view.recall, len(self.recall.units)) if self.recall else 0
 
     @cached_property
     def phases(self) -> list[Phase]:
@@ -113,7 +128,7 @@ class Scene:
 
 def _trend(curve: list[Point], model: Model) -> Verdict | None:
     """What the shape of a long enough curve says."""
-    if not model.supervised or len(curve) < 32 or curve[-1].epoch < 50:
+    if not model.supervised or model.needs_order or len(curve) < 32 or curve[-1].epoch < 50:
         return None
     quarter = len(curve) // 4
     earlier, lately = curve[-3 * quarter : -quarter], curve[-quarter:]
@@ -140,13 +155,16 @@ def _trend(curve: list[Point], model: Model) -> Verdict | None:
 def stage(run: Run, view: View, *, hurried: bool = False) -> Job[Scene]:
     # The curve comes first: its milestones lie on the way, so the journey is made only once.
     curve = yield from trace_curve(run, view.step)
-    now = yield from snapshot(run, view.step)
+    now = yield from snapshot(run, view.step, quick=True)
     stepped, last = now.state, _phase_count(now) - 1
     phase = None if view.phase is None or last < 0 else min(view.phase, last)
     if phase is not None and phase < last:
-        now = Snapshot(now.run, view.step - 1, (yield from travel(run, view.step - 1)))
+        now = Snapshot(now.run, view.step - 1, (yield from travel(run, view.step - 1)), quick=True)
+    anchor = None
+    if view.tab == "inside" and view.anchor is not None and view.anchor < view.step:
+        anchor = yield from snapshot(run, view.anchor)
     curve = [point for point in curve if point.step < now.step] + [now.point]
-    return Scene(run, view.model_copy(update={"phase": phase}), now, stepped, curve, hurried)
+    return Scene(run, view.model_copy(update={"phase": phase}), now, stepped, curve, hurried, anchor)
 
 
 def _phase_count(now: Snapshot) -> int:

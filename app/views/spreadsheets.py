@@ -5,6 +5,8 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+import numpy as np
+
 from app.runs.curve import Point
 from app.runs.snapshot import Snapshot
 
@@ -22,9 +24,7 @@ def weight_rows(now: Snapshot) -> Rows:
     state, names = now.state, now.run.names
     values = zip(state.weights.tolist(), state.wiring.frozen.tolist(), state.wiring.cut.tolist(), strict=True)
     for layer in range(state.layout.depth):
-        sources = [names[level][index] for level, index in state.layout.sources(layer)] + [
-            "bias"
-        ] * state.layout.biased
+        sources = now.run.source_names[layer] + ["bias"] * state.layout.biased
         for to in names[layer + 1]:
             yield from ((layer, source, to, *next(values)) for source in sources)
 
@@ -33,11 +33,11 @@ def activation_rows(now: Snapshot) -> Rows:
     run, levels = now.run, now.run.layout.levels
     yield "pattern", "split", *(name for level in run.names for name in level)
     labels, inputs = run.dataset.about.labels, run.material.patterns.inputs
-    size = max(1, CHUNK_CELLS // levels[-1].stop)
+    size = len(inputs) if run.layout.recurrent else max(1, CHUNK_CELLS // levels[-1].stop)
     for start in range(0, len(inputs), size):
         rows = slice(start, start + size)
         activity = run.model.respond(now.state, inputs[rows], slice(0, levels[-1].stop))[1]
-        for row, values in enumerate(activity.tolist(), start):
+        for row, values in enumerate(map(np.ndarray.tolist, activity), start):
             split = "train" if run.material.repeats[row] else "test"
             yield (
                 labels[row] if labels else row + 1,

@@ -12,6 +12,7 @@ from app.views.scene import Scene
 
 PAGE = 20
 MOST_COLUMNS = 6
+RUN_UP = 100
 
 
 class PatternRow(NamedTuple):
@@ -37,7 +38,12 @@ def page_of(scene: Scene, count: int) -> range:
 def pattern_rows(scene: Scene) -> list[PatternRow]:
     run, state, about = scene.run, scene.now.state, scene.run.dataset.about
     rows = np.array(page_of(scene, len(run.dataset)))
-    marked, target_columns = mark(run, state, rows), about.target_columns[:MOST_COLUMNS]
+    # In a sequence an answer depends on what came before.
+    first = max(0, rows[0] - RUN_UP) if about.sequence else rows[0]
+    marked, target_columns = (
+        mark(run, state, np.arange(first, rows[-1] + 1)).from_row(rows[0] - first),
+        about.target_columns[:MOST_COLUMNS],
+    )
     outputs, winners = marked.evaluation.outputs, marked.evaluation.winners
     inputs = decode_rows([] if about.image else about.input_columns[:MOST_COLUMNS], run.dataset.inputs[rows])
     targets = decode_rows(target_columns, run.dataset.targets[rows])
@@ -60,7 +66,7 @@ def pattern_rows(scene: Scene) -> list[PatternRow]:
             float(nets[place, 0]) if one_sum else 0.0,
             [] if outputs is None else outputs[place, :MOST_COLUMNS].tolist(),
             answers[place],
-            None if marked.right is None else bool(marked.right[place]),
+            None if marked.right is None or winners is not None else bool(marked.right[place]),
             float(marked.evaluation.errors[place]),
             int(run.material.repeats[row]),
         )
@@ -79,9 +85,9 @@ class WeightTable(NamedTuple):
 
 def weight_table(scene: Scene, layer: int, most: int) -> WeightTable:
     layout, names, wiring = scene.layout, scene.run.names, scene.now.state.wiring
-    sources = layout.sources(layer)
+    sources = scene.run.source_names[layer]
     cols: list[tuple[int, int | str, str]] = [
-        (place, place, names[level][index]) for place, (level, index) in enumerate(sources[:most])
+        (place, place, name) for place, name in enumerate(sources[:most])
     ]
     thresholds = scene.uses_thresholds(layer)
     cols += [(-1, "bias", "threshold" if thresholds else "bias")] * layout.biased

@@ -1,13 +1,15 @@
 """A tiny picture of each built-in task."""
 
+import textwrap
 from functools import cache
 
 import numpy as np
 
 from app.data.tasks import TaskData
 from app.engine.problem import sample
+from app.lab.items import predicts_next
 from app.views.colour import CLASS_COLOURS
-from app.views.marks import Axes, Box, Figure, Shape, marker, stamped
+from app.views.marks import Axes, Box, Figure, Shape, Text, marker, stamped
 from app.views.plane import padded, plane_of
 from app.views.plots.gallery import bitmap
 from app.views.plots.points import classes_for, heights
@@ -19,8 +21,24 @@ SIDE = 40
 def thumbnail(name: str) -> Figure:
     dataset = TaskData(name=name).dataset()
     figure, box = Figure(SIDE, SIDE, dataset.about.title), Box(1, 1, SIDE - 2, SIDE - 2)
+    if dataset.about.labels and (predicts_next(dataset) or len(dataset) == 1):
+        joiner = dataset.about.sequence.joiner if dataset.about.sequence else ""
+        text = textwrap.wrap(joiner.join(dataset.about.labels[:12]), 6)[:2]
+        figure.add(
+            *(
+                Text(SIDE / 2, 31 - 7 * len(text) + 14 * row, words, "small tint c1 centre")
+                for row, words in enumerate(text)
+            )
+        )
+        return figure
     if dataset.about.image:
-        figure.add(*bitmap(Box(5, 5, SIDE - 10, SIDE - 10), dataset.inputs[0], dataset.about.image))
+        figure.add(
+            *bitmap(
+                Box(5, 5, SIDE - 10, SIDE - 10),
+                dataset.inputs[0 if dataset.about.sequence is None else 4],
+                dataset.about.image,
+            )
+        )
         return figure
     plane = plane_of(dataset)
     points = heights(dataset, plane, 0)

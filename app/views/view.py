@@ -27,9 +27,13 @@ class View(BaseModel):
 
     step: int = 0
     phase: Index | None = Field(default=None, description="A phase of the step; by default, the whole of it.")
-    tab: Literal["step", "patterns", "weights", "probe", "confusion", "history"] = "step"
+    tab: Literal[
+        "step", "patterns", "weights", "probe", "recall", "continue", "inside", "confusion", "history"
+    ] = "step"
     plot: Name = Field(default="", description="The output picture; by default, the model's first.")
-    curve: Literal["error", "log", "accuracy"] = "error"
+    curve: Literal["", "error", "log", "accuracy"] = Field(
+        default="", description="By default, the model's choice."
+    )
     notation: Literal["threshold", "bias"] = "threshold"
     discrete: bool = Field(
         default=False, description="Show only which side of the boundary each point is on."
@@ -42,6 +46,12 @@ class View(BaseModel):
         default=None, description="An input to show the network without learning."
     )
     row: Index | None = Field(default=None, description="A pattern to show the network without learning.")
+    recall: Index = Field(default=0, description="Units updated since the cue.")
+    prefix: str = Field(default="", max_length=20_000, description="The beginning of a sequence to continue.")
+    draw: Index = Field(default=0, description="The seed for continuing it.")
+    inside: Name = Field(default="activations", description="The analysis on the Inside tab.")
+    level: Index | None = Field(default=None, description="The level that it analyses.")
+    anchor: Index | None = Field(default=None, description="The step from which it takes its axes.")
     page: Index = 0
     handles: bool = Field(default=False, description="Let the pointer pick out points.")
     network_size: Size = (716, 332)

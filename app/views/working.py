@@ -114,6 +114,10 @@ class Working:
             lambda place: (layer, place, source),
         )
 
+    def settling(self, unit: int, values: Floats, middle: float) -> Sum:
+        """Weight × state over a unit's neighbours, during recall."""
+        return self._sum(self.weights(0)[unit], np.sign(values - middle), 6, lambda place: (0, unit, place))
+
     def _sum(self, weights: Floats, values: Floats, most: int, link: Any) -> Sum:
         products = weights * values
         most += len(products) == most + 1

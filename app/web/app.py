@@ -21,6 +21,7 @@ from app.runs.spec import Setup
 from app.settings import Settings
 from app.web import api, editors, own_data, pages, play
 from app.web.errors import handle_errors
+from app.web.experiments import pages as experiments
 from app.web.guards import Guards
 from app.web.rendering import STATIC, page
 from app.web.work import Workshop
@@ -35,7 +36,7 @@ def create_app() -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    for module in (api, pages, play, editors, own_data):
+    for module in (api, pages, play, editors, own_data, experiments):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=STATIC), name="static")
     app.add_middleware(GZipMiddleware, compresslevel=1, exclude_content_types=("image/png", "font/woff2"))

@@ -49,6 +49,8 @@ def _subject(scene: Scene, editor: str, ref: list[str]) -> dict[str, Any]:
             return {"layer": layer}
         case "row", [row]:
             return {"row": checked_row(scene.run.dataset, row, "row")}
+        case "text", []:
+            return {}
         case "patterns", []:
             if not is_editable(scene.run.dataset):
                 raise InputError(
@@ -87,7 +89,8 @@ async def share(
     def job() -> Job[Response]:
         pinned = library.edit(run, (yield from snapshot(run, run.checked_step(at))), Pin())
         looking = view.model_dump(
-            include={"phase", "tab", "plot", "curve", "notation", "discrete"}, exclude_defaults=True
+            include={"phase", "tab", "plot", "curve", "notation", "discrete", "inside", "level"},
+            exclude_defaults=True,
         )
         link = request.url_for("playground", run_id=pinned.id).include_query_params(step=at, **looking)
         return fragment("editors/share.html", link=link, run=pinned, step=at, query=request.url.query)

@@ -14,7 +14,7 @@ from app.errors import InputError
 from app.web.rendering import fragment, page
 
 # Parts of pydantic's paths that name a place in the request or a branch of a union, and no field.
-NOT_FIELDS = {"body", "query", "path", "inline", "task", "upload", *MODELS}
+NOT_FIELDS = {"body", "query", "path", "inline", "task", "upload", "written", *MODELS}
 REWORDED = {
     "extra_forbidden": "There is no such field. Check its spelling, or leave it out",
     "missing": "This is required. Add it",
@@ -36,6 +36,12 @@ def explain(errors: Sequence[Mapping[str, Any]], edit_kind: object = None) -> In
         "Input should", "This should"
     )
     context = error.get("ctx", {})
+    if isinstance(error.get("input"), bytes):
+        return InputError("body", "This was not sent as JSON. Add the header Content-Type: application/json.")
+    if error["type"] == "too_long":
+        message = (
+            f"This has {context['actual_length'] or 'more'} items, and the limit is {context['max_length']:,}"
+        )
     if error["type"] == "union_tag_invalid":
         message = f"There is no such kind. Choose from {context['expected_tags']}"
         return InputError(".".join([*field, "kind"]), message + ".")
@@ -88,6 +94,9 @@ def handle_errors(app: FastAPI) -> None:
         problem = InputError(
             "", "There is nothing at this address. Check it." if error.status_code == 404 else error.detail
         )
-        # A body that cannot be parsed at all is bad input like any other.
-        problem.status = 422 if error.status_code == 400 else error.status_code
+        problem.status = error.status_code
+        if error.status_code == 400:
+            problem = InputError(
+                "body", f"{error.detail.rstrip('.')}. Send UTF-8 JSON or a form, not deeply nested."
+            )
         return answer(request, problem, error.headers)

@@ -71,7 +71,9 @@ def same_data_other_model(request: Request, run: TheRun, kind: str, library: The
 
 def _carried_over(library: Library, run: Run, kind: str) -> Run:
     task = run.source.task if isinstance(run.source, TaskData) else None
-    if task is None or (task.name != run.model.first_task and task.group in MODELS[kind].task_groups):
+    if (task is None and MODELS[kind].needs_order == run.model.needs_order) or (
+        task and task.name != run.model.first_task and task.group in MODELS[kind].task_groups
+    ):
         with suppress(InputError):
             setup = Setup(model=MODELS[kind](kind=kind), frequencies=run.setup.frequencies)
             return library.runs.save(begin(setup, run.source, run.dataset))

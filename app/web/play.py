@@ -44,7 +44,9 @@ class Player:
 
     def start(self) -> Job[None]:
         """Play that starts where the stopping rule is already met has been asked to go on."""
-        self.may_stop = not (yield from snapshot(self.run, self.run.checked_step(self.view.step))).stopped
+        self.may_stop = not (
+            yield from snapshot(self.run, self.run.checked_step(self.view.step), quick=True)
+        ).stopped
         self.run.checked_step(min(self.view.step + 1, self.run.last_step))
 
     def next_frame(self) -> Job[str]:
@@ -86,7 +88,14 @@ async def play(
     by: Stride = "pattern",
     chrome: str = "",
 ) -> AsyncIterator[ServerSentEvent]:
-    player = Player(run, view, chrome, speed, by, most=SLICE_WORK / run.layout.weight_count / 10)
+    player = Player(
+        run,
+        view.model_copy(update={"anchor": view.step}),
+        chrome,
+        speed,
+        by,
+        most=SLICE_WORK / run.layout.weight_count / 10,
+    )
     try:
         await workshop.finish(player.start())
         due = anyio.current_time()

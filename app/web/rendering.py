@@ -14,10 +14,12 @@ from app.data import features
 from app.data.columns import decode_rows
 from app.engine.activations import Activation
 from app.engine.registry import MODELS
+from app.lab.sequences import continuation
 from app.runs.edits.patterns import is_editable
 from app.views import numbers, tables
 from app.views.curve import draw_curve
 from app.views.forms import form_fields
+from app.views.inside import draw_inside, level_shown, ways_for
 from app.views.mathml import mathml
 from app.views.network import draw_network
 from app.views.plots import PLOTS, chosen_plot, draw_plot, plot_names
@@ -53,6 +55,10 @@ templates.globals |= {
         draw_network,
         draw_plot,
         draw_curve,
+        draw_inside,
+        ways_for,
+        level_shown,
+        continuation,
         plot_names,
         chosen_plot,
         form_fields,

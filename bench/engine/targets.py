@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from bench.engine.peers import CONVNETJS, MINISOM, PYTORCH, SCIKIT_LEARN, Peer
-from bench.engine.workloads import Layered, Map, Workload
+from bench.engine.peers import CONVNETJS, MINISOM, PYTORCH, PYTORCH_ELMAN, SCIKIT_LEARN, Peer
+from bench.engine.workloads import Layered, Map, Words, Workload
 
 
 @dataclass(frozen=True)
@@ -31,4 +31,5 @@ CONTESTS = [
     Contest(Layered((64, 32, 1), batch=32, patterns=1024), LAYERED_PEERS, required=2, goal=5),
     Contest(Map(side=20, width=3), (MINISOM,), required=30, goal=60),
     Contest(Map(side=30, width=64), (MINISOM,), required=10, goal=20),
+    Contest(Words(), (PYTORCH_ELMAN,), required=10),
 ]

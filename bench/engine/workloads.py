@@ -6,6 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
+from app.data.dataset import Dataset
+from app.data.tasks import TaskData
 from app.engine.arrays import Floats
 from bench.specs import CLASSROOM_POINTS, Json, endless, shape
 
@@ -84,4 +86,29 @@ class Map:
         schedule = {"rate": self.rate, "radius": self.radius, "final_radius": 1, "steps": steps}
         return endless(
             "kohonen", {"inputs": self.inputs.tolist()}, rows=self.side, cols=self.side, **schedule
+        )
+
+
+@dataclass(frozen=True)
+class Words:
+    """Elman's sentences: sigmoid hidden units, softmax outputs and cross-entropy, online, one step back."""
+
+    hidden: int = 150
+    rate: float = 0.02
+
+    @property
+    def name(self) -> str:
+        return f"Elman's words, {self.hidden} hidden"
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        return TaskData(name="sentences").dataset()
+
+    @property
+    def patterns(self) -> int:
+        return len(self.dataset)
+
+    def spec(self, steps: int) -> Json:
+        return endless(
+            "elman", {"name": "sentences"}, hidden=[self.hidden], activation="sigmoid", rate=self.rate
         )

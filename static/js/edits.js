@@ -68,7 +68,7 @@ document.addEventListener("submit", (event) => {
   const form = event.target;
   if (!form.dataset.edit) return;
   event.preventDefault();
-  if (!("eachField" in form.dataset)) submit(form, [...form.querySelectorAll("input, select"), event.submitter], form);
+  if (!("eachField" in form.dataset)) submit(form, [...form.querySelectorAll("input, select, textarea"), event.submitter], form);
 });
 
 document.addEventListener("change", ({ target }) => {

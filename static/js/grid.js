@@ -8,7 +8,8 @@ const textFields = (row) => [...row.querySelectorAll("input:not([type])")];
 
 export function cellsOf(container, role) {
   const fields = [...container.querySelectorAll(`[data-role="${role}"]`)];
-  return fields.map((field) => (field.type === "checkbox" && !field.checked ? field.dataset.off : field.value));
+  const pixel = (field) => (field.indeterminate ? container.dataset.unknown : field.checked ? field.value : field.dataset.off);
+  return fields.map((field) => (field.type === "checkbox" ? pixel(field) : field.value));
 }
 
 export function readGrid(form) {
@@ -116,8 +117,8 @@ function paint(event) {
   const pixel = document.elementFromPoint(event.clientX, event.clientY);
   if (!pixel?.matches(".pixels input")) return;
   ink ??= !pixel.checked;
-  if (pixel.checked === ink) return;
-  pixel.checked = ink;
+  if (pixel.checked === ink && !pixel.indeterminate) return;
+  Object.assign(pixel, { checked: ink, indeterminate: false });
   pixel.dispatchEvent(new Event("change", { bubbles: true }));
 }
 document.addEventListener("pointerdown", paint);

@@ -43,8 +43,8 @@ async function work() {
   startStream();
 }
 
-/** One htmx request. Resolves to its status, or to 0 if the server cannot be reached. */
-export async function send(verb, path, { source, target = stage, swap = "none", values } = {}) {
+/** One htmx request. Unless it is `quiet`, success clears old messages. Resolves to its status, or to 0 if the server cannot be reached. */
+export async function send(verb, path, { source, target = stage, swap = "none", values, quiet } = {}) {
   let status = 0;
   const answered = (event) => {
     const { response, text } = event.detail.ctx;
@@ -52,7 +52,7 @@ export async function send(verb, path, { source, target = stage, swap = "none", 
     if (status >= 400) {
       event.preventDefault();
       showError(text, source);
-    } else if (status !== 202) clearMessages();
+    } else if (status !== 202 && !quiet) clearMessages();
   };
   stage.addEventListener("htmx:after:request", answered);
   await htmx.ajax(verb, path, { source: stage, target, swap, values });
@@ -62,14 +62,14 @@ export async function send(verb, path, { source, target = stage, swap = "none", 
 }
 
 /** Show another frame. `changes` to the view are kept only if the server accepts them. */
-export function show(changes = {}, { run, key, source, ...once } = {}) {
+export function show(changes = {}, { run, key, source, quiet, ...once } = {}) {
   // Going somewhere else gives up a long seek. A change of view waits for it.
   if ("step" in once || "move" in once) cancelSeeking();
   return enqueue(async () => {
     const ticket = (seeking = {});
     let status;
     do {
-      status = await send("GET", `runs/${run ?? position().run}/frame?${query({ ...changes, ...once })}`, { source });
+      status = await send("GET", `runs/${run ?? position().run}/frame?${query({ ...changes, ...once })}`, { source, quiet });
       if (!status) {
         tell("The connection is lost. Trying again…", "error");
         await htmx.timeout(RETRY_MS);

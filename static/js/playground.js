@@ -2,6 +2,7 @@
 
 import { closeEditors, copyLink, share } from "./editors.js";
 import { redo, restart, undo } from "./edits.js";
+import "./cue.js";
 import { cellsOf } from "./grid.js";
 import { cancelSeeking, drawn, playback, position, show, view } from "./player.js";
 import { probe } from "./pointer.js";
@@ -38,9 +39,11 @@ document.addEventListener("change", ({ target }) => {
 });
 
 document.addEventListener("submit", (event) => {
-  if (event.target.id !== "probe") return;
+  const form = event.target;
+  if (form.id === "probe") tryProbe(form);
+  else if ("viewForm" in form.dataset) show(Object.fromEntries(new FormData(form)), { source: form });
+  else return;
   event.preventDefault();
-  tryProbe(event.target);
 });
 
 /** A field that has been used ignores its attributes, so after an undo a morph alone would leave it wrong. */
@@ -63,7 +66,7 @@ document.addEventListener("frame", () => {
   }
   [chromeShown, phaseShown] = [chrome, phase];
 
-  document.querySelector(".detail-card").dataset.tab = view.tab;
+  for (const tool of document.querySelectorAll("[data-on-tab]")) tool.classList.toggle("shown", tool.dataset.onTab === view.tab);
   for (const button of document.querySelectorAll(".tabs [data-set]")) {
     const { tab, plot } = JSON.parse(button.dataset.set);
     if (tab) button.ariaPressed = tab === view.tab;
@@ -82,12 +85,18 @@ function measure() {
   return changed;
 }
 
-const { goal } = document.getElementById("stage").dataset;
+const { goal, hidden } = document.getElementById("stage").dataset;
+
+// A lesson or an embedded page names the controls that it does without.
+const hiding = new CSSStyleSheet();
+for (const name of hidden.split(" ")) hiding.insertRule(`[data-control="${CSS.escape(name)}"] { display: none !important; }`);
+document.adoptedStyleSheets.push(hiding);
+
 measure();
 if (goal) seek(goal);
 else {
   drawn();
   show();
 }
-const observer = new ResizeObserver(() => measure() && show({}, { key: "resize" }));
-for (const panel of document.querySelectorAll(".drawing")) observer.observe(panel);
+const observer = new ResizeObserver(() => measure() && show({}, { key: "resize", quiet: true }));
+for (const panel of document.querySelectorAll("[data-size]")) observer.observe(panel);

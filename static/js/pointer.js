@@ -16,7 +16,7 @@ const tool = () => document.getElementById("tool")?.selectedOptions[0];
 
 export function probe(changes, source) {
   playback.playing = false;
-  return show({ probe: null, row: null, tab: "probe", ...changes }, { source, key: "probe" });
+  return show({ probe: null, row: null, recall: 0, tab: document.querySelector("[data-tool]").dataset.tool, ...changes }, { source, key: "probe" });
 }
 
 /** Follow the pointer until it is let go. A drag that moves calls `act` with previews, and then for good. */
@@ -138,7 +138,7 @@ function zoomTo(unit) {
   if (unit === zoomWanted) return;
   zoomWanted = unit;
   clearTimeout(zoomTimer);
-  zoomTimer = setTimeout(() => (view.zoom ?? null) !== unit && show({ zoom: unit }, { key: "zoom" }), ZOOM_DELAY_MS);
+  zoomTimer = setTimeout(() => (view.zoom ?? null) !== unit && show({ zoom: unit }, { key: "zoom", quiet: true }), ZOOM_DELAY_MS);
 }
 network.addEventListener("pointermove", (event) => {
   const [kind, subject] = refOf(event.target.closest("path[data-ref]"));

@@ -7,7 +7,7 @@ const playButton = document.querySelector('[data-action="play"]');
 const SPEEDS = speed.dataset.speeds.split(" ").map(Number);
 const ADDRESS_MS = 400; // Safari allows 100 changes of address in 30 seconds
 const SHORTEST_TIMELINE = Number(timeline.max);
-const DEFAULTS = { tab: "step", plot: "", curve: "error", notation: "threshold", discrete: false };
+const DEFAULTS = { tab: "step", plot: "", curve: "", notation: "threshold", discrete: false, inside: "activations", level: null };
 
 let scrubbing = false;
 let addressedAt = 0;
@@ -44,7 +44,9 @@ function writeAddress() {
   const { run, step, phase } = position();
   const looking = Object.keys(DEFAULTS).filter((name) => view[name] !== DEFAULTS[name]).map((name) => [name, view[name]]);
   const search = new URLSearchParams([["step", step], ...(phase ? [["phase", phase]] : []), ...looking]);
-  history.replaceState(null, "", `runs/${run}?${search}`);
+  // A page that holds the playground, such as a lesson, keeps its own address and names the run in the query.
+  const { address } = document.getElementById("stage").dataset;
+  history.replaceState(null, "", address ? `${address}${address.includes("?") ? "&" : "?"}run=${run}&${search}` : `runs/${run}?${search}`);
   addressedAt = performance.now();
 }
 

@@ -41,7 +41,7 @@ SPECS = [
     (spec_of(backprop(rate=-1), "xor"), "model.rate", "greater than"),
     (spec_of(backprop(batch=0), "xor"), "model.batch", "greater than"),
     (spec_of(backprop(hidden=[10**9]), "xor"), "model.hidden.0", f"{limits.LAYER_UNITS}"),
-    (spec_of(backprop(hidden=[2] * 9), "xor"), "model.hidden", "at most 8"),
+    (spec_of(backprop(hidden=[2] * 9), "xor"), "model.hidden", "limit is 8"),
     (spec_of(backprop(hidden=[500, 500]), "xor"), "model", f"{limits.WEIGHTS:,}"),
     (spec_of(backprop(activation="swish"), "xor"), "model.activation", "tanh"),
     (spec_of(backprop(hidden=[2], activation=["tanh"] * 2), "xor"), "model.activation", "2 activations"),

@@ -68,9 +68,8 @@ def test_the_script_predicts_what_we_do(client, tmp_path, model, task, features)
     ours, network = run.predict(300, rows), runpy.run_path(script(run, 300, tmp_path))
     assert_allclose(network["predict"](rows), ours["outputs"], atol=1e-12)
     if ours["labels"]:
-        assert (
-            np.ravel([network["classify"](row) for row in rows]).tolist() == np.ravel(ours["labels"]).tolist()
-        )
+        labels = [network["classify"](outputs) for outputs in network["predict"](rows)]
+        assert np.ravel(labels).tolist() == np.ravel(ours["labels"]).tolist()
 
 
 def test_the_script_runs_alone_and_breaks_ties_as_we_do(client, tmp_path):

@@ -3,13 +3,27 @@
 from typing import Any, Self
 
 from app.data.dataset import Dataset
-from app.data.tasks import bitmaps, clouds, logic, measured, plane, things
+from app.data.tasks import (
+    bitmaps,
+    clouds,
+    codes,
+    lists,
+    logic,
+    measured,
+    motion,
+    plane,
+    sequences,
+    things,
+    verbs,
+)
 from app.data.tasks.task import Task, TaskOptions
 from app.errors import InputError
 from app.fields import Name
 
 TASKS: dict[str, Task] = {
-    task.name: task for module in (logic, plane, clouds, bitmaps, things, measured) for task in module.TASKS
+    task.name: task
+    for module in (logic, plane, codes, verbs, lists, clouds, bitmaps, motion, sequences, things, measured)
+    for task in module.TASKS
 }
 
 

@@ -1,6 +1,7 @@
 """Points with no teacher: correlated clouds for Hebb's rule, and shapes for a map to cover."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -38,6 +39,11 @@ def cross(points: int, rng: Generator) -> Floats:
     return np.where(rng.random((points, 1)) < 0.5, bar, bar[:, ::-1])
 
 
+def clusters(points: int, rng: Generator) -> Floats:
+    centres = np.array([(-0.65, 0.55), (0.55, 0.7), (0.7, -0.5), (-0.45, -0.65)])
+    return centres[np.arange(points) % 4] + rng.normal(0, 0.1, (points, 2))
+
+
 def scattered(scatter: Scatter, points: int, noise: float, rng: Generator) -> Dataset:
     return tabulate(["x₁", "x₂"], (scatter(points, rng) + rng.normal(0, noise / 2, (points, 2))).round(2))
 
@@ -48,6 +54,20 @@ def _task(name: str, title: str, group: str, sentence: str, scatter: Scatter, po
 
 
 TASKS = [
+    _task(
+        "clusters", "Clusters", "clusters", "Find the four clusters, with one unit for each.", clusters, 120
+    ),
+    replace(
+        _task(
+            "dead-units",
+            "Dead units",
+            "clusters",
+            "Find the four clusters with units that start far away. Some may never win.",
+            clusters,
+            120,
+        ),
+        settings={"competitive": {"spread": 6, "leak": 0}},
+    ),
     _task(
         "cloud",
         "Rising",

@@ -36,10 +36,25 @@ def standardised(dataset: Dataset) -> Dataset:
     return replace(dataset, about=about, inputs=np.asarray((dataset.inputs - centres) / scales))
 
 
+def digits() -> Dataset:
+    """Ink is counted from 0 to 16."""
+    counted = load("digits", "Alpaydin & Kaynak 1998", (8, 8))
+    return replace(counted, inputs=counted.inputs / 16)
+
+
 SPLIT = {"test_share": 0.25, "seed": 0}
 SPECIES: dict[str, dict[str, Any]] = {"backprop": {"hidden": [5], "rate": 0.1}, "hebbian": {"rule": "oja"}}
 
 TASKS = [
+    Task(
+        "digits",
+        "Digits",
+        "bitmaps",
+        "Read handwritten digits from 8 × 8 pixels.",
+        digits,
+        SPLIT,
+        {"backprop": {"hidden": [16]}},
+    ),
     Task(
         "sonar",
         "Sonar",

@@ -16,9 +16,15 @@ from app.fields import Declared, Number, Seed, setting
 class TaskOptions(Declared):
     """Each task takes some of these, and has its own defaults for them."""
 
-    noise: Number | None = setting(None, "Noise", "How far points stray from their ideal places.", ge=0, le=1)
+    noise: Number | None = setting(
+        None, "Noise", "How far patterns stray from their ideal values.", ge=0, le=1
+    )
     points: int | None = setting(
-        None, "Points", "How many points there are, in training and test together.", ge=4, le=limits.ROWS
+        None,
+        "Size",
+        "How many patterns or sequences there are, in training and test together.",
+        ge=4,
+        le=limits.ROWS,
     )
     test_share: Number | None = setting(
         None, "Test share", "The share of patterns that is held back for testing.", ge=0, le=0.9
@@ -47,7 +53,9 @@ class Task:
         made = replace(
             made, about=made.about.model_copy(update={"title": self.title, "sentence": self.sentence})
         )
-        if options.get("test_share"):
+        if options.get("test_share") and made.about.sequence:
+            made = replace(made, is_test=np.arange(len(made)) >= len(made) * (1 - options["test_share"]))
+        elif options.get("test_share"):
             strata = made.classes[:, 0] if made.has_classes else np.zeros(len(made), np.int64)
             made = replace(made, is_test=choose_test_rows(strata, options["test_share"], options["seed"]))
         return self.rescale(made) if self.rescale else made

@@ -3,12 +3,11 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
-import numpy as np
 from pydantic import Field
 
 from app import limits
 from app.errors import InputError
-from app.runs.edits.draft import Draft, Edit, Fetch
+from app.runs.edits.draft import Draft, Edit, Fetch, conform
 from app.runs.edits.lesions import Cut, CutUnit, Lesion, Noise
 from app.runs.edits.patterns import Present, RemovePattern, SetData, SetFrequency, SetPattern, SetTable
 from app.runs.edits.settings import NewWeights, Pin, Restart, SetSettings
@@ -36,7 +35,7 @@ def edited(run: Run, now: Snapshot, edit: Edit, fetch: Fetch) -> Run:
     draft = Draft(now, fetch)
     note, state = edit.apply(draft)[:1000], draft.state
     if not isinstance(edit, Pin):
-        np.clip(state.weights, -limits.RUNAWAY_WEIGHT, limits.RUNAWAY_WEIGHT, out=state.weights)
+        conform(draft)
         state = replace(state, memory=draft.setup.model.memory_after_edit(state, now.run.model))
     past = run.at(state.step - 1) if state.step else None
     if past and sum(1 for _ in past.history()) >= limits.EDITED_STEPS + isinstance(edit, Pin):

@@ -73,7 +73,9 @@ class Lesion(Edit):
     def apply(self, draft: Draft) -> str:
         state, layout = draft.state, draft.state.layout
         layers = range(layout.depth) if self.layer is None else [draft.checked_layer(self.layer)]
-        rng, whole = np.random.default_rng(self.seed), ~state.wiring.cut
+        rng, whole = np.random.default_rng(self.seed), ~(state.wiring.cut | layout.absent)
+        if layout.symmetric and self.of == "links":
+            whole = np.triu(layout.matrix(whole, 0)).ravel()
 
         def pick(count: int) -> list[int]:
             return list(rng.permutation(count)[: int(self.share * count + 0.5)])

@@ -22,10 +22,12 @@ Table = Annotated[list[Cells], Field(max_length=limits.EDITABLE_CELLS, fail_fast
 
 
 def is_editable(dataset: Dataset) -> bool:
-    return dataset.inputs.size + dataset.targets.size <= limits.EDITABLE_CELLS
+    return not dataset.about.sequence and dataset.inputs.size + dataset.targets.size <= limits.EDITABLE_CELLS
 
 
 def _use(draft: Draft, dataset: Dataset, frequencies: dict[int, int]) -> None:
+    if dataset.about.sequence:
+        raise InputError("row", "A sequence cannot be edited row by row. Give a new one with set_data.")
     if not is_editable(dataset):
         raise InputError(
             "row",
@@ -33,7 +35,7 @@ def _use(draft: Draft, dataset: Dataset, frequencies: dict[int, int]) -> None:
         )
     draft.source = None
     draft.revise(dataset, frequencies=frequencies)
-    draft.refit()
+    draft.refit(by_name=True)
 
 
 class SetPattern(Edit):

@@ -7,12 +7,10 @@ from typing import Any, Literal
 from pydantic import Field
 
 from app.data.features import plain
-from app.engine.model import Model
-from app.engine.problem import Problem
-from app.errors import InputError
 from app.fields import Name, Seed, is_marked
+from app.runs.begin import revised
 from app.runs.edits.draft import Draft, Edit, editable
-from app.runs.spec import Features, Order, Stop
+from app.runs.spec import Features, Order, Setup
 
 
 class SetSettings(Edit):
@@ -30,7 +28,7 @@ class SetSettings(Edit):
     def apply(self, draft: Draft) -> str:
         old = draft.setup
         model = revised(old.model, self.model, draft.material.problem)
-        stop = Stop.model_validate(old.stop.model_dump() | self.stop)
+        stop = Setup.model_validate({"model": model, "stop": old.stop.model_dump() | self.stop}).stop
         others = self.model_dump(include={"order", "seed", "features"}, exclude_none=True)
         underived = self.features == plain(draft.material.dataset.inputs.shape[1])
         draft.revise(model=model, stop=stop, **others | ({"features": None} if underived else {}))
@@ -43,30 +41,6 @@ class SetSettings(Edit):
             draft.refit()
         told = changed | others | ({"stop": f"{stop.rule} {stop.value:g}"} if self.stop else {})
         return ", ".join(f"{name.replace('_', ' ')} {_spoken(value)}" for name, value in told.items())
-
-
-def revised(model: Model, changes: dict[str, Any], problem: Problem) -> Model:
-    """Settings that stand at their suggested values follow the change, as a radius follows a map's size."""
-    declaration, current = type(model), model.model_dump()
-    if changes.get("kind", model.kind) != model.kind:
-        raise InputError("model.kind", "A run keeps its kind of network. Make a new run for another kind.")
-    wanted = declaration.model_validate(current | changes).model_dump()
-
-    suggestible = list(declaration.suggest(problem, current))
-
-    def is_suggested(name: str) -> bool:
-        # A suggestion rests on those before it: the loss suits the outputs, and not the reverse.
-        undecided = suggestible[suggestible.index(name) :]
-        decided = {other: value for other, value in current.items() if other not in undecided}
-        return bool(declaration.suggest(problem, decided).get(name) == current[name])
-
-    following = {name for name in suggestible if name not in changes and is_suggested(name)}
-    suggested = declaration.suggest(
-        problem, {name: value for name, value in wanted.items() if name not in following}
-    )
-    return declaration.model_validate(
-        wanted | {name: suggested[name] for name in following & suggested.keys()}
-    )
 
 
 def _spoken(value: Any) -> str:

@@ -7,6 +7,7 @@ from pydantic import Field
 from app import limits
 from app.engine.activations import Activation
 from app.engine.layout import Unit
+from app.engine.perceptron import Perceptron
 from app.errors import InputError
 from app.fields import Index
 from app.runs.edits.draft import Draft, Edit, Move
@@ -20,7 +21,14 @@ def _hidden(draft: Draft, layer: int, spare: int = 0) -> tuple[list[int], list[s
 
 
 def _reshape(draft: Draft, sizes: list[int], activations: list[str], move: Move) -> None:
-    draft.revise(model=draft.setup.model.with_hidden_layers(sizes, activations))
+    model = draft.setup.model.with_hidden_layers(sizes, activations)
+    if (
+        not sizes
+        and draft.state.layout.activations[-1] == "threshold"
+        and draft.material.problem.has_binary_targets
+    ):
+        model = Perceptron()  # a single layer of threshold units has a rule that can train it
+    draft.revise(model=model)
     draft.refit(move)
 
 

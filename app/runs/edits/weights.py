@@ -58,17 +58,20 @@ class Selecting(Edit):
         return ""
 
 
-def overwrite(draft: Draft, weights: Floats) -> None:
+def overwrite(draft: Draft, weights: Floats, typed: Flags | bool = False) -> None:
     """A weight that is set by hand is whole again, whatever had been done to it."""
     state = draft.state
-    changed = weights != state.weights
+    changed = (weights != state.weights) | typed
+    if weights[state.layout.absent].any():
+        raise InputError("from", "This network has no link between those units. Leave its weight at 0.")
     state.wiring.cut[changed], state.wiring.damage[changed] = False, 0.0
     state.weights[:] = weights
 
 
 def _set(draft: Draft, layer: int, to: int, source: int | str, value: float) -> str:
     one = Selecting.model_validate({"kind": "", "layer": layer, "to": to, "from": source})
-    overwrite(draft, np.where(one.selected(draft), value, draft.state.weights))
+    chosen = one.selected(draft)
+    overwrite(draft, np.where(chosen, value, draft.state.weights), chosen)
     return one.named(draft)
 
 

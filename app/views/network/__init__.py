@@ -1,10 +1,9 @@
 """The network drawing: levels of units from left to right, with their weights between."""
 
-from app import limits
 from app.views.marks import Box, Button, Figure, Key, Mark, Text, ring
-from app.views.network.column import draw_column
+from app.views.network.column import draw_column, draw_context
 from app.views.network.lattice import draw_sheet
-from app.views.network.links import draw_links
+from app.views.network.links import draw_copy, draw_inhibition, draw_links
 from app.views.scene import Scene
 
 HEADER, FOOTER = 46, 22
@@ -24,15 +23,23 @@ def draw_network(scene: Scene) -> Figure:
     places = [margin + level * spacing for level in range(layout.depth + 1)]
     name_length = int(min(margin, 110) / 5.6)
 
-    columns = [
-        draw_column(scene, level, x, room, name_length)
-        for level, x in enumerate(places[: -1 if layout.grid else None])
-    ]
+    rooms, context = [room] * len(places), None
+    if layout.recurrent:
+        room = room._replace(height=room.height - 20)
+        split = room.height * min(max(layout.sizes[0] / sum(layout.sizes[:2]), 0.45), 0.6)
+        rooms = [room._replace(height=split), room, rooms[-1]]
+        context = draw_context(scene, places[0], Box(0, room.y + split + 6, 0, room.height - split - 10))
+    drawn = range(len(places) - bool(layout.grid))
+    columns = [draw_column(scene, level, places[level], rooms[level], name_length) for level in drawn]
     if layout.grid:
         columns.append(draw_sheet(scene, Box(width * 0.44, HEADER - 14, width * 0.54, room.height + 14)))
         places[-1] = columns[-1].box.middle[0]
-    links = [mark for layer in range(layout.depth) for mark in draw_links(scene, layer, columns)]
+    links = [mark for layer in range(layout.depth) for mark in draw_links(scene, layer, columns, context)]
     units = [mark for column in columns for mark in column.marks]
+    if context:
+        units += context.marks + draw_copy(columns[1], context)
+    if scene.model.inhibitory:
+        links += draw_inhibition(columns[-1])
     figure.add(*(units + links if layout.grid else links + units))
     for level, x in enumerate(places):
         figure.add(*_heading(scene, level, x, spacing))
@@ -43,7 +50,7 @@ def draw_network(scene: Scene) -> Figure:
         4,
         height - 9,
     )
-    if scene.model.can_have_hidden_layers and layout.depth <= limits.HIDDEN_LAYERS:
+    if layout.depth in scene.model.hidden_layers:
         figure.add(
             Button(width - 32, height - 12, "+ layer", "Add a hidden layer", {"kind": "add_layer"}, 58)
         )
@@ -52,6 +59,8 @@ def draw_network(scene: Scene) -> Figure:
 
 def _heading(scene: Scene, level: int, x: float, spacing: float) -> list[Mark]:
     layout, count = scene.layout, scene.layout.sizes[level]
+    if layout.symmetric:
+        return [Text(x, 17, "the same units" if level else f"{count} units", "heading centre")]
     if level == 0:
         return [Text(x, 17, f"{count} input{'s' * (count > 1)}", "heading centre")]
     if level == layout.depth and layout.grid:
@@ -62,7 +71,7 @@ def _heading(scene: Scene, level: int, x: float, spacing: float) -> list[Mark]:
     heading = Text(
         x, 17, f"{count} hidden" if spacing > 125 else str(count), "heading centre", f"layer:{level - 1}"
     )
-    if spacing < 72 or not scene.model.can_have_hidden_layers:
+    if spacing < 72 or not any(scene.model.hidden_layers):
         return [heading, activation if spacing > 44 else activation._replace(text="")]
     reach, layer = 44 if spacing > 125 else 23, level - 1
     return [

@@ -31,6 +31,15 @@ def draw_column(scene: Scene, level: int, x: float, room: Box, name_length: int)
     image = (
         about.image if level == 0 else about.target_image if is_output and scene.model.supervised else None
     )
+    image = (
+        scene.run.dataset.input_shape
+        if layout.symmetric and layout.sizes[0] > 12
+        else None
+        if layout.symmetric
+        else image
+    )
+    if 0 < level < len(layout.sheets) - 1:
+        return _sheets(scene, level, Box(x - 45, room.y + 6, 90, room.height - 26))
     if image:
         return _image(scene, level, Box(x - 42, room.y, 84, room.height).fitted(image[1], image[0]), image)
     if room.height / layout.sizes[level] >= SMALLEST_PITCH:
@@ -38,13 +47,59 @@ def draw_column(scene: Scene, level: int, x: float, room: Box, name_length: int)
     return _strip(scene, level, Box(x - 9, room.y + 4, 18, room.height - 8), name_length)
 
 
+def draw_context(scene: Scene, x: float, room: Box) -> Column:
+    """The context units, which hold the hidden activity of the step before."""
+    inputs, hidden = scene.layout.sizes[:2]
+    shown, box = scene.presentation, Box(x - 9, room.y, 18, room.height)
+    values = (
+        shown.state.trace["activity"][inputs : inputs + hidden]
+        if shown and scene.has_reached("copy")
+        else np.zeros(hidden)
+    )
+    marks: list[Mark] = [
+        Shape(box.d, "paper"),
+        Picture(box, png(signed(values)[:, None]), "pixels"),
+        Shape(box.d, "edge"),
+    ]
+    marks += [
+        Text(box.x - 5, box.middle[1] - 2, f"{hidden} context", "heading end"),
+        Text(box.x - 5, box.middle[1] + 12, "units", "heading end"),
+    ]
+    return Column(
+        box,
+        {unit: (box.x, box.right, box.y + (unit + 0.5) * box.height / hidden) for unit in range(hidden)},
+        marks,
+    )
+
+
+def _sheets(scene: Scene, level: int, room: Box) -> Column:
+    """A small map for each unit of a pool, showing in which pools it is the winner."""
+    side, units = scene.layout.sheets[level]
+    maps = signed(0.12 + 0.88 * _shaded(scene, level)).reshape(side, side, units).transpose(2, 0, 1)
+    sheet = montage(maps, 2 if units > 4 else 1)
+    box = room.fitted(sheet.shape[1], sheet.shape[0])
+    return Column(
+        box,
+        marks=[
+            Picture(box, png(sheet), "pixels"),
+            Text(box.middle[0], box.bottom + 14, f"{units} maps of {side}×{side}", "note centre"),
+        ],
+    )
+
+
 def activity_of(scene: Scene, level: int) -> Floats | None:
     """A level's activity, once the presentation has reached it."""
     shown = scene.presentation
     if shown and level == 0:
         return scene.run.material.network_inputs(shown.inputs[None])[0]
+    if shown and scene.recall:
+        return scene.recall.after(shown.inputs, scene.updates)
+    if shown and scene.layout.symmetric:
+        return shown.inputs
     if shown and scene.has_reached("forward", level - 1):
         return shown.state.trace["activity"][scene.layout.levels[level]]
+    if shown and scene.has_reached("winner"):
+        return (shown.state.trace["nearness"] == 1).astype(np.float64)
     return None
 
 
@@ -119,6 +174,18 @@ def _maps(scene: Scene, level: int, boxes: list[Box], pitch: float) -> list[Mark
         return [
             Sheet.within(layout.grid, box).picture(signed(row))
             for box, row in zip(boxes, weights, strict=True)
+        ]
+    if (
+        layout.recurrent
+        or layout.symmetric
+        or (level > 1 and layout.sheets)
+        or (scene.model.needs_order and not image)
+    ):
+        # What these units do depends on more than a point in a plane, so they show only their activity.
+        shaded = _shaded(scene, level).clip(-1, 1).tolist()
+        return [
+            Shape(box.d, f"fill {sign_style(shade)}", opacity=round(0.85 * abs(shade), 2))
+            for box, shade in zip(boxes, shaded, strict=True)
         ]
     if image and level == 1:
         weights = layout.links(scene.weights, 0)

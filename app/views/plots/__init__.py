@@ -5,9 +5,12 @@ from typing import NamedTuple
 
 from app.runs.run import Run
 from app.views.marks import Figure
+from app.views.plots.competition import fields, output_tuning, prototypes, settling
 from app.views.plots.gallery import gallery
 from app.views.plots.maps import labels, umatrix
+from app.views.plots.memories import memories
 from app.views.plots.response import response
+from app.views.plots.sequence import positions, sequence
 from app.views.plots.vectors import lattice, vectors
 from app.views.scene import Scene
 
@@ -24,6 +27,13 @@ PLOTS = {
     "lattice": Plot("Lattice", lattice),
     "labels": Plot("Labels", labels),
     "umatrix": Plot("U-matrix", umatrix),
+    "prototypes": Plot("Prototypes", prototypes),
+    "settling": Plot("Competition", settling),
+    "tuning": Plot("Responses", output_tuning),
+    "fields": Plot("Receptive fields", fields),
+    "memories": Plot("Memories", memories),
+    "sequence": Plot("Prediction", sequence),
+    "positions": Plot("Error by position", positions),
 }
 
 

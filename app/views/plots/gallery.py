@@ -15,38 +15,39 @@ def bitmap(box: Box, values: Floats, shape: tuple[int, int], ref: str = "") -> l
     return [Picture(box, png(signed(values).reshape(shape)), "pixels", ref), Shape(box.d, "edge")]
 
 
+def comparison(scene: Scene, columns: dict[str, tuple[Floats, tuple[int, int]]]) -> Figure:
+    """A row of pictures for each of the first patterns."""
+    width, height = scene.view.plot_size
+    figure, share = Figure(width, height, ", ".join(columns)), width / len(columns)
+    for place, (title, (rows, shape)) in enumerate(columns.items()):
+        figure.add(Text((place + 0.5) * share, 13, title, "heading centre"))
+        pitch = min((height - 24) / len(rows), share)
+        for row, values in enumerate(rows):
+            figure.add(
+                *bitmap(
+                    Box(place * share + 8, 24 + row * pitch, share - 16, pitch - 10),
+                    values,
+                    shape,
+                    f"look:{row}",
+                )
+            )
+    return figure
+
+
 def gallery(scene: Scene) -> Figure:
     dataset, (width, height) = scene.run.dataset, scene.view.plot_size
     about, depth = dataset.about, scene.layout.depth
     assert about.image
     rows = np.arange(min(len(dataset), 5 if about.target_image else 20))
     outputs = scene.model.predict(scene.now.state, scene.run.material.patterns.inputs[rows])
-    figure = Figure(width, height, "Each cue, with the network's answer")
     if about.target_image:
-        pitch, third = (height - 24) / len(rows), width / 3
-        figure.add(
-            *(
-                Text((place + 0.5) * third, 13, name, "heading centre")
-                for place, name in enumerate(("Cue", "Recalled", "Target"))
-            )
-        )
-        for row in rows.tolist():
-            pictures = (
-                (dataset.inputs[row], about.image),
-                (shades(scene, depth, outputs[row]), about.target_image),
-                (shades(scene, depth, dataset.targets[row]), about.target_image),
-            )
-            for place, (values, shape) in enumerate(pictures):
-                figure.add(
-                    *bitmap(
-                        Box(place * third + 8, 24 + row * pitch, third - 16, pitch - 10),
-                        values,
-                        shape,
-                        f"look:{row}",
-                    )
-                )
-        return figure
+        pictures = {"Recalled": outputs, "Target": dataset.targets[rows]}
+        shaded = {
+            title: (shades(scene, depth, values), about.target_image) for title, values in pictures.items()
+        }
+        return comparison(scene, {"Cue": (dataset.inputs[rows], about.image), **shaded})
 
+    figure = Figure(width, height, "Each picture, with the network's answer")
     across = int(np.ceil(np.sqrt(len(rows))))
     cell = width / across, (height - 22) / -(-len(rows) // across)
     figure.add(Text(8, 13, "The network's answers", "heading"))

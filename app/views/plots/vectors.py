@@ -3,7 +3,9 @@
 import numpy as np
 
 from app.engine.arrays import Floats
-from app.views.marks import Axes, Figure, Key, Shape, Text, line, ring, segments, stamped
+from app.engine.nearest import best_two
+from app.views.colour import CLASS_COLOURS, png, tinted
+from app.views.marks import Axes, Figure, Key, Mark, Picture, Shape, Text, line, ring, segments, stamped
 from app.views.numbers import steady
 from app.views.plane import plane_of
 from app.views.plots.points import add_current, add_points, blank_plot
@@ -62,6 +64,28 @@ def _arrows(axes: Axes, tips: Floats) -> str:
     return segments(zero, tips) + segments(tips, tips + back + aside) + segments(tips, tips + back - aside)
 
 
+def _prototypes(scene: Scene, pixels: Floats) -> list[Mark]:
+    winners = scene.now.train.evaluation.winners
+    marks: list[Mark] = []
+    for unit, (x, y) in enumerate(pixels[: MOST_ARROWS * 4].tolist()):
+        is_dead = winners is not None and unit not in winners
+        name = scene.run.names[1][unit] + " (dead)" * is_dead
+        marks += [
+            Shape(
+                f"M{x:.1f} {y:.1f}{ring(7)}",
+                f"prototype c{unit % len(CLASS_COLOURS)}{' dead' * is_dead}",
+                tip=name,
+            ),
+            Text(
+                min(x, scene.view.plot_size[0] - 28),
+                y - 10,
+                name if len(pixels) <= MOST_ARROWS else "",
+                "centre halo",
+            ),
+        ]
+    return marks
+
+
 def lattice(scene: Scene) -> Figure:
     plane, grid = scene.plane, scene.layout.grid
     title = (
@@ -70,8 +94,11 @@ def lattice(scene: Scene) -> Figure:
         else "Units among the inputs"
     )
     figure, axes = blank_plot(scene, title, *plane.bounds)
+    if not grid:
+        side, winners = 127, best_two(scene.now.state, plane.grid(127))[0]
+        figure.add(Picture(axes.box, png(tinted(winners, np.full(len(winners), 0.2)).reshape(-1, side))))
     figure.add(Text(axes.box.x, 13, title, "heading"), *axes.marks(*plane.names))
-    keys = add_points(figure, scene, plane, axes, faint=True)
+    keys = add_points(figure, scene, plane, axes, faint=bool(grid))
 
     def places(weights: Floats) -> Floats:
         return axes.place(plane.project(scene.layout.matrix(weights, 0)))
@@ -81,11 +108,24 @@ def lattice(scene: Scene) -> Figure:
         if earlier is not None:
             figure.add(Shape(segments(*places(earlier)[grid.edges.T]), "ghost thin"))
         figure.add(Shape(segments(*units[grid.edges.T]), "net"))
-    figure.add(Shape(stamped(units, "h0") if len(units) <= 400 else "", "knot"))
+        figure.add(Shape(stamped(units, "h0") if len(units) <= 400 else "", "knot"))
+    else:
+        figure.add(
+            Shape("" if earlier is None else segments(places(earlier), units), "ghost"),
+            *_prototypes(scene, units),
+        )
     if scene.presentation and scene.has_reached("winner") and not scene.hurried:
         figure.add(
             Shape(stamped(units[[scene.presentation.state.trace["nearness"].argmax()]], ring(5)), "handle")
         )
     add_current(figure, scene, plane, axes)
-    figure.legend([Key("h0", "knot", "unit"), Key(ring(4), "handle", "winner"), *keys], 8, figure.height - 9)
+    figure.legend(
+        [
+            Key("h0", "knot", "unit") if grid else Key(ring(5), "prototype plain", "unit"),
+            Key(ring(4), "handle", "winner"),
+            *keys,
+        ],
+        8,
+        figure.height - 9,
+    )
     return figure

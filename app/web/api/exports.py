@@ -14,6 +14,7 @@ from app.runs.run_file import RunFile
 from app.runs.snapshot import snapshot
 from app.views import spreadsheets
 from app.views.curve import draw_curve
+from app.views.inside import draw_inside
 from app.views.network import draw_network
 from app.views.plots import draw_plot
 from app.views.scene import stage
@@ -27,7 +28,7 @@ from app.web.standalone import png_file, svg_file
 router = APIRouter(prefix="/runs", tags=["exports"])
 
 AT_STEP = "/{run_id}/steps/{n}"
-FIGURES = {"network": draw_network, "plot": draw_plot, "curve": draw_curve}
+FIGURES = {"network": draw_network, "plot": draw_plot, "curve": draw_curve, "inside": draw_inside}
 
 
 def _named(response: Response, name: str) -> Response:
@@ -116,7 +117,7 @@ def export_script(now: TheSnapshot) -> Response:
 @router.get(AT_STEP + "/figures/{figure}.{form}", response_class=Response)
 async def export_figure(
     request: Request,
-    figure: Literal["network", "plot", "curve"],
+    figure: Literal["network", "plot", "curve", "inside"],
     form: Literal["svg", "png"],
     run: TheRun,
     at: TheStep,

@@ -34,4 +34,5 @@ def _python_version(package: str) -> str | None:
 CONVNETJS = Peer("ConvNetJS", "convnetjs", convnetjs.version)
 MINISOM = Peer("MiniSom", "mini_som", partial(_python_version, "minisom"))
 PYTORCH = Peer("PyTorch", "pytorch", partial(_python_version, "torch"))
+PYTORCH_ELMAN = Peer("PyTorch", "pytorch_elman", partial(_python_version, "torch"))
 SCIKIT_LEARN = Peer("scikit-learn", "scikit_learn", partial(_python_version, "scikit-learn"))
