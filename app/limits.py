@@ -43,3 +43,12 @@ EXPERIMENT_REPEATS = 1_000_000  # beyond the trials, so that the refusal can say
 FACTOR_VALUES = 16
 RUNNING_EXPERIMENTS = 40  # at once, in each server process
 STUDY_TEXT = 20_000  # characters in a typed table
+
+# Lessons
+LESSONS = 200  # files in a folder
+LESSON_BYTES = 200_000
+LESSON_TEXT = 5_000  # characters in a field, or in a student's written answer
+LESSON_NESTING = 12
+LESSON_MOVES = 50  # in a script, or checks in a challenge
+LESSON_CHOICES = 8  # or hints
+HAND_IN_FIGURES = 100

@@ -1,5 +1,7 @@
 """Server settings. Each can be given as a variable such as CONNECTARIUM_PORT."""
 
+from pathlib import Path
+
 from platformdirs import user_data_path
 from pydantic import Field
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -17,3 +19,4 @@ class Settings(BaseSettings):
     workers: int = Field(default=1, ge=1)
     browser: bool = True
     database_url: str = Field(default_factory=_local_database)
+    lessons: Path | None = None  # a folder of lessons, in place of the built-in course

@@ -13,6 +13,7 @@ from fastapi.staticfiles import StaticFiles
 
 from app.data.tasks import TaskData
 from app.engine.registry import MODELS
+from app.lessons import load_course
 from app.runs.begin import begin
 from app.runs.library import Library
 from app.runs.replay import finish
@@ -57,6 +58,7 @@ def create_app() -> FastAPI:
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     app.state.library = library = Library(Settings().database_url)
+    app.state.course = load_course(Settings().lessons)
     app.state.workshop = workshop = Workshop()
     for stop in (signal.SIGINT, signal.SIGTERM):
         _close_on(stop, workshop)
