@@ -52,3 +52,16 @@ LESSON_NESTING = 12
 LESSON_MOVES = 50  # in a script, or checks in a challenge
 LESSON_CHOICES = 8  # or hints
 HAND_IN_FIGURES = 100
+
+# Rooms
+ROOM_IDLE_DAYS = 30
+ROOM_WINDOW_MINUTES = 10
+WRONG_CODES = 600  # different ones, from one address in a window: two slips each in a hall of 300
+NEW_ROOMS = 100  # from one address in a window
+ROOM_STREAMS = 2_000  # at once, in each server process
+ROOM_SCREENS = 8  # sizes at which one process draws one room
+FOLLOWER_BYTES = 90_000  # a second
+VIEW_TEXT = 20_000
+QUESTION_LENGTH = 1_000
+QUESTION_CHOICES = 8
+VOTES = 2_000  # on one question

@@ -6,7 +6,7 @@ import os
 
 from bench.hardware import describe_hardware
 
-PARTS = ("engine", "page", "start", "rest")
+PARTS = ("engine", "page", "start", "rest", "experiments")
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """What the page and the API can do to stored runs: begin, edit and import them."""
 
+from dataclasses import replace
 from functools import cache
 
 from app.data.dataset import Dataset
@@ -9,11 +10,11 @@ from app.data.tasks import TaskData
 from app.data.text import TextData
 from app.runs.begin import begin
 from app.runs.database import open_database
-from app.runs.edits import Edit, edited
-from app.runs.run import Run
+from app.runs.edits import Edit, Pin, edited
+from app.runs.run import Run, new_id
 from app.runs.run_file import RunFile
 from app.runs.snapshot import Snapshot
-from app.runs.spec import Data, Source, Spec
+from app.runs.spec import Data, Source, Spec, UploadData
 from app.runs.store import RunStore
 from app.runs.uploads import UploadStore
 
@@ -51,6 +52,22 @@ class Library:
 
     def edit(self, run: Run, now: Snapshot, edit: Edit) -> Run:
         return self.runs.save(self.try_edit(run, now, edit))
+
+    def share(self, run: Run, now: Snapshot) -> Run:
+        """A run that stores this very state.
+
+        It does not lead back to an upload, whose file may have columns that were left out on purpose.
+        """
+        pinned = self.try_edit(run, now, Pin())
+        history = list(pinned.history())[::-1]
+        if not any(isinstance(each.source, UploadData) for each in history):
+            return self.runs.save(replace(pinned, parent=None))
+        past = None
+        for each in history:
+            source = None if isinstance(each.source, UploadData) else each.source
+            past = self.runs.save(replace(each, id=new_id(), source=source, past=past, parent=None))
+        assert past
+        return past
 
     def import_run(self, file: RunFile) -> Run:
         return [self.runs.save(run) for run in file.runs()][-1]

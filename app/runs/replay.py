@@ -14,7 +14,8 @@ from app.runs.run import Run
 Result = TypeVar("Result")
 Job = Generator[int, None, Result]
 
-SLICE_WORK = 5_000_000  # steps × weights
+SLICE_WORK = 20_000_000  # steps × weights
+CLOSEST_MILESTONES = 256  # closer ones cost more to keep than to replay, unless a curve needs them
 STEP_OVERHEAD = 30  # what a step costs apart from its weights, counted in weights
 
 # Play leaves a state behind at every frame. Kept apart, those cannot push out the milestones.
@@ -29,7 +30,7 @@ def stride(step: int) -> int:
 
 def travel(run: Run, step: int, spacing: int | None = None) -> Job[State]:
     run = run.at(step)
-    spacing = spacing or stride(step)
+    spacing = spacing or max(stride(step), CLOSEST_MILESTONES)
     known = [(run.origin.step, run.origin), _milestones.latest(run.id, step), _recent.latest(run.id, step)]
     reached, state = max(filter(None, known), key=lambda checkpoint: checkpoint[0])
     longest = max(1, SLICE_WORK // (run.layout.weight_count + STEP_OVERHEAD))

@@ -7,12 +7,10 @@ from app import limits
 from app.engine.arrays import Ints
 from app.engine.model import Verdict
 from app.engine.state import State
-from app.runs.curve import Point, sample_size
+from app.runs.curve import POINT_WORK, Point, sample_size
 from app.runs.replay import Job, travel
 from app.runs.run import Run
 from app.runs.scoring import Marked, mark
-
-QUICK_WORK = 10_000_000  # patterns × weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +26,10 @@ class Snapshot:
 
     @property
     def is_sampled(self) -> bool:
-        return self.quick and len(self.run.dataset) * self.run.layout.weight_count > QUICK_WORK
+        rows = len(self.run.material.train_rows)
+        return (
+            self.quick and rows > sample_size(self.run) and rows * self.run.layout.weight_count > POINT_WORK
+        )
 
     @cached_property
     def whole(self) -> "Snapshot":

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Discriminator, Field, Tag, ValidationInfo, field_validator
+from pydantic import Discriminator, Field, Tag, ValidationInfo, field_validator, model_validator
 
 from app import limits
 from app.data.features import Feature
@@ -69,6 +69,13 @@ class Stop(Declared):
         ge=0,
         le=limits.VALUE,
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _value_to_suit_the_rule(cls, given: Any) -> Any:
+        usual = {"accuracy": 1, "epochs": 100, "test_error": 0.05}
+        rule = given.get("rule") if isinstance(given, dict) else None
+        return {"value": usual[rule]} | given if isinstance(rule, str) and rule in usual else given
 
     @field_validator("value")
     @classmethod

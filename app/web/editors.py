@@ -7,7 +7,6 @@ from fastapi import APIRouter, Form, Request, Response
 from app import limits
 from app.errors import InputError, NotFoundError
 from app.fields import Index
-from app.runs.edits import Pin
 from app.runs.edits.patterns import is_editable
 from app.runs.material import checked_row
 from app.runs.replay import Job
@@ -87,7 +86,7 @@ async def share(
     at: Annotated[Index, Form()],
 ) -> Response:
     def job() -> Job[Response]:
-        pinned = library.edit(run, (yield from snapshot(run, run.checked_step(at))), Pin())
+        pinned = library.share(run, (yield from snapshot(run, run.checked_step(at))))
         looking = view.model_dump(
             include={"phase", "tab", "plot", "curve", "notation", "discrete", "inside", "level"},
             exclude_defaults=True,

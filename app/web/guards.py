@@ -2,6 +2,7 @@
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app import limits
@@ -26,12 +27,8 @@ class Guards:
                 raise HTTPException(413, f"body: The limit is {most // 2**20} MB. Send less.")
 
         async def guarded_receive() -> Message:
-            # Every write reads a body, and an error raised while it does gets the usual answer.
+            # An error that is raised while a route reads its body gets the usual answer.
             nonlocal received
-            if scope["method"] != "GET" and _is_cross_site(headers):
-                raise HTTPException(
-                    403, "origin: Another website may not write to this server. Use its own page."
-                )
             check_size(int(headers.get("content-length", 0)))
             message = await receive()
             received += len(message.get("body", b""))
@@ -47,6 +44,9 @@ class Guards:
                 outgoing["referrer-policy"] = "same-origin"
             await send(message)
 
+        if scope["method"] not in ("GET", "HEAD") and _is_cross_site(headers):
+            refusal = {"detail": "origin: Another website may not write to this server. Use its own page."}
+            return await JSONResponse(refusal, 403)(scope, receive, guarded_send)
         return await self.app(scope, guarded_receive, guarded_send)
 
 

@@ -61,10 +61,7 @@ class Player:
         )
         view, hurried = moved(self.run, view, 1, self.by), self.by != "phase" and self.speed > READABLE_SPEED
         scene = yield from stage(self.run, view, hurried=hurried)
-        if steps >= int(self.most):
-            self.most = max(
-                1, self.most * min(max(0.6 * FRAME_SECONDS / (time.monotonic() - began + 1e-6), 0.7), 1.5)
-            )
+        trained = time.monotonic()
 
         if scene.now.state.diverged or (self.may_stop and scene.now.stopped):
             self.finished = True
@@ -76,7 +73,14 @@ class Player:
             scene = yield from stage(self.run, view.model_copy(update={"step": stop, "phase": None}))
         self.finished |= scene.view.step >= self.run.last_step
         html, self.view, self.chrome = draw_frame(scene, self.chrome), scene.view, chrome_key(scene)
+        if steps >= int(self.most):
+            self._adapt(trained - began, time.monotonic() - trained)
         return html
+
+    def _adapt(self, training: float, drawing: float) -> None:
+        """Give training what drawing leaves of a frame's time, and never less than half."""
+        allowed = max(FRAME_SECONDS - drawing, FRAME_SECONDS / 2)
+        self.most = max(1, self.most * min(max(allowed / (training + 1e-6), 0.7), 1.5))
 
 
 @router.get("/runs/{run_id}/play", response_class=EventSourceResponse)
@@ -94,7 +98,7 @@ async def play(
         chrome,
         speed,
         by,
-        most=SLICE_WORK / run.layout.weight_count / 10,
+        most=SLICE_WORK / run.layout.weight_count / 40,
     )
     try:
         await workshop.finish(player.start())

@@ -1,6 +1,5 @@
 """Jinja, set up with the view functions that templates call."""
 
-import re
 from pathlib import Path
 from typing import Any, get_args
 
@@ -69,8 +68,6 @@ templates.globals |= {
     )
 }
 
-_INDENTS = re.compile(r"\s*\n\s*")
-
 
 def render(template: str, **context: Any) -> str:
     return templates.get_template(template).render(context)
@@ -78,7 +75,7 @@ def render(template: str, **context: Any) -> str:
 
 def on_one_line(html: str) -> str:
     """Each line of a streamed event costs a prefix, and a split in the browser."""
-    return _INDENTS.sub(" ", html)
+    return " ".join(map(str.strip, html.split("\n")))
 
 
 def fragment(template: str, *, status: int = 200, **context: Any) -> HTMLResponse:

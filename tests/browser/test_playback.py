@@ -204,3 +204,10 @@ def test_the_api_reference_works_from_this_server_alone(page, server):
     page.goto("/docs")
     expect(page.get_by_text("Create Run")).to_be_visible()
     assert elsewhere == []
+
+
+def test_a_stopping_rule_comes_with_a_value_that_suits_it(app):
+    app.open("backprop", "xor")
+    app.set("stop.rule", "epochs")
+    app.play_until_it_pauses()
+    assert app.text("#position") == "epoch 100"

@@ -24,6 +24,7 @@ NUMBER = {
     decimal: re.compile(rf"[-+]?([1-9]\d{{0,2}}([{grouping} ']\d{{3}})+|\d*)([{decimal}]\d*)?(e[-+]?\d+)?")
     for decimal, grouping in (".,", ",.")
 }
+WITH_UNIT = re.compile(r"\s*([-+−]?[\d.,]*\d)\s+([^\d\s]{1,8})\s*")
 VOTERS = 2_000
 
 
@@ -42,6 +43,19 @@ def key_of(cell: Cell) -> str:
 
 def is_filled(cell: Cell) -> bool:
     return not isinstance(cell, str) or bool(cell.strip())
+
+
+def without_unit(cells: list[Cell]) -> list[Cell]:
+    """Numbers that all have the same unit typed beside them, such as 5 kg, are just numbers."""
+    units: set[str] = set()
+    bare: list[Cell] = []
+    for cell in cells:
+        if match := isinstance(cell, str) and WITH_UNIT.fullmatch(cell):
+            units.add(match[2].casefold())
+        if len(units) > 1 or not (match or key_of(cell) in GAPS_AMONG_NUMBERS):
+            return cells
+        bare.append(match[1] if match else cell)
+    return bare
 
 
 def suits_float(text: str, decimal: DecimalMark) -> bool:

@@ -88,7 +88,7 @@ def read_column(name: str, cells: list[Cell], type: ColumnType, decimal: Decimal
             number = number_of(cell, decimal)
             # Long codes that differ only in their last digits would round to one float.
             is_number = abs(number) < 2**53
-            ranks[cell] = (number, "") if is_number else (math.inf, key)
+            ranks[cell] = (number, "") if is_number else (math.inf, key.rstrip(".") or key)
             spellings.setdefault(ranks[cell], text_of(number if is_number else cell))
     order = {rank: position for position, rank in enumerate(sorted(spellings))}
     positions = {cell: order[rank] for cell, rank in ranks.items()}

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from app.data.tables import guesses
-from app.data.tables.cells import Cell, key_of
+from app.data.tables.cells import Cell, key_of, without_unit
 from app.data.tables.column import TableColumn, guess_type, read_column
 from app.data.tables.reading import DecimalMark, Reading, Role
 from app.data.tables.wording import quoted
@@ -39,6 +39,7 @@ def settle_columns(cells: dict[str, list[Cell]], reading: Reading, decimal: Deci
 
 
 def _guess(name: str, cells: list[Cell], decimal: DecimalMark, *, may_count_rows: bool) -> TableColumn:
+    cells = without_unit(cells)
     column = read_column(name, cells, guess_type(cells, decimal), decimal)
     if reason := guesses.reason_to_ignore(column, may_count_rows=may_count_rows):
         return replace(column, role="ignored", reason=reason)

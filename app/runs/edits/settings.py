@@ -27,8 +27,9 @@ class SetSettings(Edit):
 
     def apply(self, draft: Draft) -> str:
         old = draft.setup
+        kept = old.stop.model_dump() if self.stop.get("rule", old.stop.rule) == old.stop.rule else {}
         model = revised(old.model, self.model, draft.material.problem)
-        stop = Setup.model_validate({"model": model, "stop": old.stop.model_dump() | self.stop}).stop
+        stop = Setup.model_validate({"model": model, "stop": kept | self.stop}).stop
         others = self.model_dump(include={"order", "seed", "features"}, exclude_none=True)
         underived = self.features == plain(draft.material.dataset.inputs.shape[1])
         draft.revise(model=model, stop=stop, **others | ({"features": None} if underived else {}))

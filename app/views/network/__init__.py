@@ -62,7 +62,11 @@ def _heading(scene: Scene, level: int, x: float, spacing: float) -> list[Mark]:
     if layout.symmetric:
         return [Text(x, 17, "the same units" if level else f"{count} units", "heading centre")]
     if level == 0:
-        return [Text(x, 17, f"{count} input{'s' * (count > 1)}", "heading centre")]
+        scaled = any(column.scale != 1 for column in scene.run.dataset.about.input_columns)
+        return [
+            Text(x, 17, f"{count} input{'s' * (count > 1)}", "heading centre"),
+            Text(x, 35, "standardised" * scaled, "note centre"),
+        ]
     if level == layout.depth and layout.grid:
         return [Text(x, 17, f"{layout.grid.rows} × {layout.grid.cols} map", "heading centre")]
     activation = Text(x, 35, layout.activations[level - 1], "note centre", f"layer:{level - 1}")

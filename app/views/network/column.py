@@ -62,7 +62,7 @@ def draw_context(scene: Scene, x: float, room: Box) -> Column:
         Shape(box.d, "edge"),
     ]
     marks += [
-        Text(box.x - 5, box.middle[1] - 2, f"{hidden} context", "heading end"),
+        Text(box.x - 5, box.middle[1] - 2, "context", "heading end"),
         Text(box.x - 5, box.middle[1] + 12, "units", "heading end"),
     ]
     return Column(

@@ -46,6 +46,12 @@ def export_run(run: TheRun, now: TheSnapshot, library: TheLibrary) -> Response:
     )
 
 
+@router.post(AT_STEP + "/share", status_code=201, response_model=RunAnswer)
+def share_run(request: Request, run: TheRun, now: TheSnapshot, library: TheLibrary) -> Response:
+    """A run whose `url` shows exactly this state, and which does not lead back to any uploaded file."""
+    return RunAnswer.of(library.share(run, now), request).response(201)
+
+
 @router.post("/import", status_code=201, response_model=RunAnswer)
 def import_run(request: Request, library: TheLibrary, file: UploadFile) -> Response:
     return RunAnswer.of(library.import_run(RunFile.read(file.file.read())), request).response(201)

@@ -91,3 +91,11 @@ def test_a_workbook_is_read_from_its_first_table(read, load, workbook):
     assert read(raw, sheet="other").preview == [["1", "2"]]
     with pytest.raises(InputError, match="Cover, Data, Other"):
         read(raw, sheet="Missing")
+
+
+def test_a_unit_beside_every_number_and_a_full_stop_after_a_label_change_nothing(load):
+    clean, typed = (
+        load("mass,kind\n0.5,cat\n0.25,dog\n1,cat"),
+        load("mass,kind\n0.5 kg,cat\n0.25 KG,dog\n1 kg,Cat."),
+    )
+    assert (typed.inputs.tolist(), typed.targets.tolist()) == ([[0.5], [0.25], [1]], clean.targets.tolist())
