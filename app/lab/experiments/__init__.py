@@ -1,0 +1,1 @@
+"""Many runs in one action: what to train, doing it, and keeping what was found."""
