@@ -23,7 +23,7 @@ def thumbnail(name: str) -> Figure:
     figure, box = Figure(SIDE, SIDE, dataset.about.title), Box(1, 1, SIDE - 2, SIDE - 2)
     if dataset.about.labels and (predicts_next(dataset) or len(dataset) == 1):
         joiner = dataset.about.sequence.joiner if dataset.about.sequence else ""
-        text = textwrap.wrap(joiner.join(dataset.about.labels[:12]), 6)[:2]
+        text = textwrap.wrap(joiner.join(dataset.about.labels[:12]), 5)[:2]
         figure.add(
             *(
                 Text(SIDE / 2, 31 - 7 * len(text) + 14 * row, words, "small tint c1 centre")

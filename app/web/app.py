@@ -24,6 +24,7 @@ from app.web import api, editors, own_data, pages, play
 from app.web.errors import handle_errors
 from app.web.experiments import pages as experiments
 from app.web.guards import Guards
+from app.web.lessons import pages as lessons
 from app.web.rendering import STATIC, page
 from app.web.work import Workshop
 
@@ -37,7 +38,7 @@ def create_app() -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    for module in (api, pages, play, editors, own_data, experiments):
+    for module in (api, pages, play, editors, own_data, experiments, lessons):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=STATIC), name="static")
     app.add_middleware(GZipMiddleware, compresslevel=1, exclude_content_types=("image/png", "font/woff2"))

@@ -1,5 +1,6 @@
 """Errors as JSON for the API and as HTML for the page, always with the field, the cause and the fix."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -7,6 +8,7 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
 from pydantic import ValidationError
+from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
 from app.engine.registry import MODELS
@@ -88,6 +90,15 @@ def handle_errors(app: FastAPI) -> None:
         return answer(
             request, explain(error.errors(), error.body.get("kind") if isinstance(error.body, dict) else None)
         )
+
+    @app.exception_handler(OperationalError)
+    async def storage_failed(request: Request, error: OperationalError) -> Response:
+        logging.getLogger(__name__).error("The database failed: %s", error.orig)
+        problem = InputError(
+            "database", "The server cannot use its database, so nothing was saved. Try again soon."
+        )
+        problem.status = 503
+        return answer(request, problem)
 
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> Response:

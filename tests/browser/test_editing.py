@@ -183,3 +183,20 @@ def test_share_opens_the_same_state_and_downloads_a_run_that_imports(app, page):
     page.get_by_label("Run file").set_input_files(download.value.path())
     app.arrive()
     assert (app.text("#detail"), app.state()) == before
+
+
+def test_a_weight_and_a_unit_can_be_changed_by_keyboard_alone(app, page):
+    def press_enter_on(name):
+        app.button(name).focus()
+        page.keyboard.press("Enter")
+        app.settle()
+
+    app.open("backprop", "xor")
+    press_enter_on("Weights")
+    press_enter_on(f"{app.state()['weights'][0][0][0]:.4f}".replace("-", "−"))
+    page.keyboard.type("1/4\n")
+    app.settle()
+    for name in ("h₂", "Cut", "Add a unit to hidden layer 1"):
+        press_enter_on(name)
+    weights = app.state()["weights"][0]
+    assert (weights[0][0], weights[1], len(weights)) == (0.25, [0, 0], 6)

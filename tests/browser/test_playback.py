@@ -211,3 +211,17 @@ def test_a_stopping_rule_comes_with_a_value_that_suits_it(app):
     app.set("stop.rule", "epochs")
     app.play_until_it_pauses()
     assert app.text("#position") == "epoch 100"
+
+
+def test_play_goes_by_the_chosen_stride(app, page):
+    app.open("backprop", "xor")
+    app.choose("#by", "phase")
+    app.press("Play")
+    app.wait_for_step_past(1)
+    app.press("Pause")
+    expect(page.locator(".phase.open")).to_be_visible()
+    app.choose("#by", "epoch")
+    app.press("Play")
+    app.wait_for_step_past(30)
+    app.press("Pause")
+    assert app.step % 4 == 0

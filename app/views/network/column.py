@@ -135,7 +135,7 @@ def _strip(scene: Scene, level: int, box: Box, name_length: int) -> Column:
 def _tiles(scene: Scene, level: int, x: float, room: Box, name_length: int) -> Column:
     count = scene.layout.sizes[level]
     pitch = min(room.height / count, 104)
-    captions = 2 if pitch >= 66 else 1 if pitch >= 46 else 0
+    captions = 2 if pitch >= 66 and room.width > 80 else 1 if pitch >= 46 else 0
     size = min(pitch - (4, 18, 32)[captions], 60, room.width / 3)
     top = room.y + (room.height - pitch * count + pitch - size) / 2 + (5 if captions == 1 else 0)
     boxes = [Box(x - size / 2, top + unit * pitch, size, size) for unit in range(count)]

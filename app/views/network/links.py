@@ -121,7 +121,9 @@ def _matrix(scene: Scene, layer: int, room: Box, *, as_images: bool) -> list[Mar
         Shape(room.d, "paper"),
         Picture(room, png(entries), "pixels", ref),
         Shape(room.d, "edge"),
-        Text(x, room.bottom + 13, f"weights within ±{steady(largest)}", "note centre"),
+        Text(
+            x, room.bottom + 13, f"{'weights within ' * (room.width > 90)}±{steady(largest)}", "note centre"
+        ),
         Text(x, room.bottom + 25, caption if room.width > 110 else "", "note centre"),
     ]
 
