@@ -115,6 +115,6 @@ TASKS = [
         "codes",
         "Turn the sounds of an English verb into the sounds of its past tense.",
         past_tense,
-        settings={"backprop": {"hidden": [40], "direct_links": True, "rate": 0.1, "batch": 1}},
+        settings={"backprop": {"hidden": [30], "direct_links": True, "rate": 0.1, "batch": 1}},
     )
 ]

@@ -1,11 +1,13 @@
 """The one training loop of all experiments: stages of training, with edits between them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from app import limits
+from app.engine.arrays import Indices
+from app.engine.state import State
 from app.lab.experiments.design import Condition, Levels, Outcome, Trial
 from app.lab.experiments.measures import Criterion, Measures, scores
 from app.lab.experiments.sizing import training_work
@@ -103,11 +105,18 @@ def carry_on(now: Snapshot, step: int) -> Job[Snapshot]:
     for reached in range(now.step, step, longest):
         if state.diverged:
             break
-        state = run.model.advance(
-            state, run.material.patterns, run.order(reached, min(longest, step - reached))
-        )
+        state = _advanced(run, state, run.order(reached, min(longest, step - reached)))
         yield reached
     return Snapshot(run, step, state)
+
+
+def _advanced(run: Run, state: State, order: Indices) -> State:
+    """Nobody reads a trial's trace, and on a small network keeping one is a large part of the cost."""
+    run.model.check_trainable(state.layout)
+    after = state.working_copy(run.model.blank_trace(state.layout))
+    if run.model.train(after, run.material.patterns, order, state.step) < len(order):
+        return run.model.advance(state, run.material.patterns, order)  # which stops just before the runaway
+    return replace(after, step=state.step + len(order), trace={}, pattern=None)
 
 
 def _replayed(run: Run, step: int) -> Job[Snapshot]:

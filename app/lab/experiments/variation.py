@@ -26,7 +26,7 @@ from app.runs.material import Material
 from app.runs.run import Run
 
 SEEDS = 2**53
-CURVE_POINTS = 1_200  # shared among an experiment's runs
+CURVE_POINTS = 1_000  # shared among an experiment's runs
 OWN_START = "its own weights"
 
 

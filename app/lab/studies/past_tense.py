@@ -26,7 +26,7 @@ from app.runs.library import Library
 from app.runs.snapshot import Snapshot
 
 SUDDEN, GRADUAL = "sudden", "gradual"
-GROWTH_STAGES, MOST_MADE_UP, MOST_SHOWN = 30, 20, 10
+GROWTH_STAGES, MOST_MADE_UP, MOST_SHOWN = 25, 20, 10
 HELD_BACK = 10  # one in this many of the later regular verbs is never taught
 TOO_REGULAR = ("over-regularised", "marked twice")
 
@@ -58,9 +58,9 @@ class PastTense(Design):
         "Words of one syllable, to try on the trained networks.",
         main=True,
     )
-    hidden: HiddenUnits = hidden_setting(40)
-    epochs: int = epochs_setting(90, "How long training goes on after the first verbs.")
-    repeats: int = repeats_setting(3, "Learners", "Networks in each condition.")
+    hidden: HiddenUnits = hidden_setting(30)
+    epochs: int = epochs_setting(60, "How long training goes on after the first verbs.")
+    repeats: int = repeats_setting(5, "Learners", "Networks in each condition.")
     first_epochs: int = setting(
         40, "First epochs", "How long the first verbs are all that is heard.", ge=1, le=10_000
     )
@@ -113,13 +113,13 @@ class PastTense(Design):
         return Training(library, run, stages, measure=measure, note=self._first_answers, inspect=inspect)
 
     def _growth(self, growth: str, later: list[int]) -> list[Stage]:
-        """All at once, or a few at a time over two thirds of the training, commonest first."""
+        """All at once, or a few at a time over most of the training, commonest first."""
         if growth == SUDDEN:
             # The dip comes within an epoch, so the first one is watched closely.
             return [Stage(1, self._adding(later), 4), Stage(self.epochs - 1, (), 20)]
         count = min(GROWTH_STAGES, self.epochs)
         sizes = np.linspace(0, len(later), count + 1).round().astype(int)
-        length = max(1, 2 * self.epochs // 3 // count)
+        length = max(1, 5 * self.epochs // 6 // count)
         stages = [Stage(length, self._adding(rows)) for rows in (later[a:b] for a, b in pairwise(sizes))]
         return [*stages, Stage(self.epochs - count * length, (), 8)]
 

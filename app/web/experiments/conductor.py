@@ -57,7 +57,12 @@ class Conductor:
         return self._adopted(await run_in_threadpool(self.store.load, experiment_id))
 
     async def cancel(self, experiment: Experiment) -> Experiment:
-        return await run_in_threadpool(self.store.cancel, experiment.id)
+        cancelled = await run_in_threadpool(self.store.cancel, experiment.id)
+        # Another process would find out at its next write. This one need not wait so long.
+        if task := self._working.get(experiment.id):
+            task.cancel()
+            await asyncio.wait([task])
+        return cancelled
 
     async def resume(self, experiment: Experiment) -> Experiment:
         return self._adopted(await run_in_threadpool(self.store.resume, experiment.id))

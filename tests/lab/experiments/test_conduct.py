@@ -7,12 +7,12 @@ import httpx
 import pytest
 
 from app.lab.experiments.design import Outcome
-from app.lab.experiments.store import ExperimentStore
+from app.lab.experiments.store import LEASE_SECONDS, ExperimentStore
 from app.lab.studies.interference import Interference
 from app.runs.database import open_database
 from tests.serving import serving
 
-LONG = {"repeats": 30, "epochs": 150}
+LONG = {"repeats": 30, "epochs": 100}
 
 
 def events(client, experiment, **headers):
@@ -67,6 +67,7 @@ def test_an_experiment_is_finished_by_the_next_server_after_a_crash(lab, lab_on,
         server.process.kill()
     with sqlite3.connect(database) as connection:
         assert connection.execute("SELECT status FROM experiments").fetchall() == [("running",)]
+        connection.execute("UPDATE experiments SET renewed = renewed - ?", [LEASE_SECONDS])  # time passes
     with serving(database) as server:
         resumed = httpx.get(
             f"{server.url}/api/experiments/{started['id']}?wait=true", timeout=60, trust_env=False
@@ -93,7 +94,6 @@ def test_a_full_server_says_so_and_recovers(lab, client):
     for answer in answers[:-1]:
         client.post(f"/api/experiments/{answer.json()['id']}/cancel")
     assert answers[-1].status_code == 429
-    lab.state(run, 300_000)  # a long job, behind which the cancelled ones each get their turn to notice
     assert lab.finish(run=run, repeats=1, epochs=1)["done"] == 1
 
 

@@ -32,7 +32,7 @@ class Finding(NamedTuple):
         if isinstance(published, str):
             return [self.measure, published, ours, reach, ""]
         same = f"{published:{form}}" == f"{self.mean:{form}}"
-        difference = "none" if same else f"{self.mean - published:+{form}}".replace("-", "−")
+        difference = "none" if same else f"{self.mean - published:+{form}}".replace("%", " points")
         return [self.measure, f"{published:{form}}", ours, reach, difference]
 
 

@@ -64,7 +64,13 @@ def _first_split_agrees(codes: Floats, is_member: Flags) -> float:
     return max(agreement, 1 - agreement)
 
 
-def _word_splits(now: Snapshot) -> tuple[float, float]:
+def _neighbours_agree(codes: Floats, is_member: Flags) -> float:
+    distances = np.linalg.norm(codes[:, None] - codes, axis=2)
+    np.fill_diagonal(distances, np.inf)
+    return float((is_member[distances.argmin(axis=1)] == is_member).mean())
+
+
+def _word_splits(now: Snapshot) -> tuple[float, float, float]:
     dataset = now.run.dataset
     assert dataset.label_classes
     places, words = dataset.label_classes
@@ -72,19 +78,19 @@ def _word_splits(now: Snapshot) -> tuple[float, float]:
     codes = np.array([hidden[places == place].mean(axis=0) for place in range(len(words))])
     kinds = np.array([dataset.about.kinds[word] for word in words])
     nouns = kinds != "verb"
-    return _first_split_agrees(codes, nouns), _first_split_agrees(
-        codes[nouns], kinds[nouns] == "animate noun"
-    )
+    animate = _first_split_agrees(codes[nouns], kinds[nouns] == "animate noun")
+    return _neighbours_agree(codes, nouns), _first_split_agrees(codes, nouns), animate
 
 
 def words(library: Library, seeds: int) -> list[Finding]:
     data = {"name": "sentences", "points": 10_000, "test_share": 0}
     ends = over_seeds(library, seeds, 6, ELMANS | {"hidden": [150], "rate": 0.02}, data)
-    grammatical, animate = zip(*map(_word_splits, ends), strict=True)
+    neighbours, grammatical, animate = zip(*map(_word_splits, ends), strict=True)
     return [
         Finding(
             "Cosine with the true chances of the next word", 0.916, [word_cosine(now) for now in ends], ".3f"
         ),
+        Finding("Words whose nearest neighbour is of their kind: noun or verb", "apart", neighbours, ".0%"),
         Finding("Words on their own side of the first split: noun or verb", "apart", grammatical, ".0%"),
         Finding("Nouns on their own side of theirs: animate or not", "apart", animate, ".0%"),
     ]
