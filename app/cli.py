@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
+from app.rooms.addresses import EVERY_INTERFACE, reachable_hosts, web_address
 from app.settings import Settings
 
 
@@ -33,6 +34,7 @@ def serve(
     from sqlalchemy.exc import SQLAlchemyError
     from uvicorn.supervisors import Multiprocess
 
+    from app.lessons.practice import mistake_in
     from app.runs.database import open_database
 
     options = {"host": host, "port": port, "workers": workers, "browser": browser}
@@ -46,6 +48,8 @@ def serve(
         raise _stop(
             f"Cannot open the database: {str(error).splitlines()[0]}. Check CONNECTARIUM_DATABASE_URL."
         ) from None
+    if settings.lessons and (mistake := mistake_in(settings.lessons, settings.database_url)):
+        raise _stop(f"Cannot use the lessons in CONNECTARIUM_LESSONS. {mistake}")
     is_ipv6 = ":" in settings.host
     try:
         listener = socket.create_server(
@@ -56,15 +60,9 @@ def serve(
             f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}. Try another --port."
         ) from None
 
-    name = (
-        "localhost"
-        if settings.host in ("0.0.0.0", "::")
-        else f"[{settings.host}]"
-        if is_ipv6
-        else settings.host
-    )
-    address = f"http://{name}:{listener.getsockname()[1]}"
-    print(f"Connectarium is at {address}  (Ctrl-C stops it)", flush=True)
+    address = _announce(settings, listener.getsockname()[1])
+    # The workers read their settings afresh, and a room's invitation depends on this one.
+    os.environ["CONNECTARIUM_HOST"] = settings.host
     if settings.browser:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
@@ -82,6 +80,21 @@ def serve(
             Multiprocess(config, sockets=[listener]).run()
         else:
             uvicorn.Server(config).run([listener])
+
+
+def _announce(settings: Settings, port: int) -> str:
+    """Print where the server is, for its owner and for a class. Returns the owner's address."""
+    is_everywhere = settings.host in EVERY_INTERFACE
+    own = web_address("localhost" if is_everywhere else settings.host, port)
+    lines = [f"Connectarium is at {own}  (Ctrl-C stops it)"]
+    public = [str(settings.public_url).rstrip("/")] if settings.public_url else []
+    if others := public or [web_address(host, port) for host in reachable_hosts(settings.host)]:
+        lines.append(f"Students type {others[0]}/join")
+        lines += [f"  or, on another of this machine's networks, {other}/join" for other in others[1:]]
+    elif is_everywhere:
+        lines.append("This machine is on no network, so students cannot reach it yet.")
+    print("\n".join(lines), flush=True)
+    return own
 
 
 def _stop(message: str) -> typer.Exit:

@@ -1,0 +1,1 @@
+"""Rooms: a teacher's place in a run, which a class follows, and the questions put to it."""

@@ -1,0 +1,50 @@
+"""Server-sent events that are compressed once and sent to many.
+
+Compressing each student's stream by itself would cost more than all the drawing.
+"""
+
+import struct
+import zlib
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
+from dataclasses import dataclass
+from typing import Self
+
+from fastapi import Request
+from fastapi.responses import StreamingResponse
+from fastapi.sse import format_sse_event
+
+_GZIP_HEADER = b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff"
+_LAST_BLOCK = b"\x03\x00"
+
+
+@dataclass(frozen=True)
+class Packet:
+    plain: bytes
+    deflated: bytes  # blocks that refer to nothing before them, and so fit anywhere in any gzip stream
+
+    @classmethod
+    def of(cls, **events: str) -> Self:
+        """Events by name. With none, a comment that keeps the connection alive."""
+        plain = b"".join(format_sse_event(event=name, data_str=data) for name, data in events.items())
+        plain = plain or b": ping\n\n"
+        compressor = zlib.compressobj(wbits=-zlib.MAX_WBITS)
+        return cls(plain, compressor.compress(plain) + compressor.flush(zlib.Z_SYNC_FLUSH))
+
+
+def event_stream(request: Request, packets: AsyncGenerator[Packet]) -> StreamingResponse:
+    zipped = "gzip" in request.headers.get("accept-encoding", "")
+
+    async def body() -> AsyncIterator[bytes]:
+        checksum = length = 0
+        if zipped:
+            yield _GZIP_HEADER
+        async with aclosing(packets):
+            async for packet in packets:
+                checksum, length = zlib.crc32(packet.plain, checksum), length + len(packet.plain)
+                yield packet.deflated if zipped else packet.plain
+        if zipped:
+            yield _LAST_BLOCK + struct.pack("<II", checksum, length % 2**32)
+
+    headers = {"x-accel-buffering": "no"} | ({"content-encoding": "gzip"} if zipped else {})
+    return StreamingResponse(body(), media_type="text/event-stream", headers=headers)
