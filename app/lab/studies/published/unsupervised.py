@@ -36,7 +36,7 @@ def dipoles(library: Library, seeds: int) -> list[Finding]:
     ends = over_seeds(library, seeds, 400, {"kind": "competitive", "units": 2}, {"name": "dipoles"})
     smaller, across = zip(*map(_border, ends), strict=True)
     return [
-        Finding("Points in the smaller unit's region, of 16", 8, smaller, ".1f"),
+        Finding("Points in the smaller unit's region, of 16", "they divide the grid", smaller, ".1f"),
         Finding("Pairs across the border (a straight one has 4, a random one 13)", "few", across, ".1f"),
     ]
 
