@@ -51,6 +51,7 @@ LESSON_TEXT = 5_000  # characters in a field, or in a student's written answer
 LESSON_NESTING = 12
 LESSON_MOVES = 50  # in a script, or checks in a challenge
 LESSON_CHOICES = 8  # or hints
+LESSON_PLAY = 1_000_000  # steps that a script waits for Play to pause
 HAND_IN_FIGURES = 100
 
 # Rooms

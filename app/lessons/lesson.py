@@ -9,10 +9,10 @@ from pydantic import AfterValidator, Field, model_validator
 from app import limits
 from app.errors import NotFoundError
 from app.fields import Declared, Name
-from app.lessons.checks import Check
+from app.lessons.checks import Check, Gauge
 from app.lessons.controls import known_control
 from app.lessons.pencil import known_exercise
-from app.lessons.script import Script
+from app.lessons.script import Buttons, Script
 from app.runs.spec import Spec
 from app.views.view import View
 
@@ -31,6 +31,13 @@ Text = Annotated[str, Field(min_length=1, max_length=limits.LESSON_TEXT)]
 Looks = Annotated[dict[Name, Name | int | bool], AfterValidator(_valid_view)]
 
 
+class Scenario(Spec):
+    """A run's spec, with two things that only a lesson needs."""
+
+    train_on_first: int | None = Field(default=None, ge=1, description="The other rows wait in the test set.")
+    speed: int | None = Field(default=None, ge=1, description="Steps a second for Play to start at.")
+
+
 class Activity(Declared):
     sort: ClassVar[str]  # the word that opens its block in the file
 
@@ -40,16 +47,21 @@ class Activity(Declared):
 class Staged(Activity):
     """An activity in the playground. It starts from the lesson's set-up unless it has its own."""
 
-    setup: Spec | None = None
+    script_field: ClassVar[str]
+
+    setup: Scenario | None = None
     view: Looks = Field(default_factory=dict)
+    buttons: Buttons = Field(default_factory=dict)
+    watch: dict[Name, Gauge] = Field(default_factory=dict, max_length=limits.LESSON_CHOICES)
 
     @property
     def script(self) -> Script:
-        raise NotImplementedError
+        return getattr(self, self.script_field)
 
 
 class Predict(Staged):
     sort = "predict"
+    script_field = "happens"
 
     prompt: Text
     choices: list[Name] = Field(min_length=2, max_length=limits.LESSON_CHOICES)
@@ -64,13 +76,10 @@ class Predict(Staged):
             raise ValueError(f"`answer` is {self.answer}. Give a choice from 1 to {len(self.choices)}")
         return self
 
-    @property
-    def script(self) -> Script:
-        return self.happens
-
 
 class Challenge(Staged):
     sort = "challenge"
+    script_field = "solution"
 
     task: Text
     checks: list[Check] = Field(min_length=1, max_length=limits.LESSON_MOVES)
@@ -78,10 +87,6 @@ class Challenge(Staged):
     hints: list[Text] = Field(default_factory=list, max_length=limits.LESSON_CHOICES)
     solution: Script
     explain: Text
-
-    @property
-    def script(self) -> Script:
-        return self.solution
 
 
 class Pencil(Activity):
@@ -106,7 +111,7 @@ class Heading(Declared):
     title: Name = Field(min_length=1)
     part: Name = ""
     summary: Text
-    setup: Spec
+    setup: Scenario
     show: list[Annotated[Name, AfterValidator(known_control)]] = Field(default_factory=list)
     view: Looks = Field(default_factory=dict)
     glossary: dict[Name, Text] = Field(default_factory=dict)
@@ -142,6 +147,12 @@ class Lesson:
     @cached_property
     def questions(self) -> list[Question]:
         return [Question(each.prompt.strip(), each.choices, each.answer - 1) for each in self.all(Predict)]
+
+    def setup_for(self, activity: Activity | None) -> Scenario:
+        return (isinstance(activity, Staged) and activity.setup) or self.heading.setup
+
+    def view_for(self, activity: Staged | None) -> Looks:
+        return self.heading.view | (activity.view if activity else {})
 
     def activity(self, activity_id: str, sort: type[Sought]) -> Sought:
         found = {activity.id: activity for activity in self.all(sort)}

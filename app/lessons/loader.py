@@ -8,9 +8,9 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from app import limits
-from app.engine.registry import MODELS
 from app.errors import InputError
 from app.lessons.lesson import ACTIVITIES, SLUG, Activity, Course, Heading, Lesson
+from app.lessons.mistakes import LessonError, first_mistake
 from app.lessons.prose import markdown
 
 BUILT_IN = Path(__file__).parent / "course"
@@ -18,19 +18,8 @@ RESERVED = ("glossary", "hand-in")  # other pages under /lessons
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 _FILE_NAME = re.compile(rf"(?:(\d+)[-_])?({SLUG})")
 _Yaml = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_FIXES = {
-    "extra_forbidden": "There is no such field. Check its spelling",
-    "missing": "This is required. Add it",
-}
 
 Declaration = TypeVar("Declaration", bound=BaseModel)
-
-
-class LessonError(InputError):
-    """A mistake in a teacher's file."""
-
-    def __init__(self, file: str, error: InputError) -> None:
-        super().__init__(f"{file}: {error.field}" if error.field else file, error.message)
 
 
 def load_course(folder: Path | None) -> Course:
@@ -114,7 +103,7 @@ def _check_shape(text: str, first_line: int) -> None:
     depth = 0
     for event in yaml.parse(text, _Yaml):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        line = f"line {first_line + event.start_mark.line}"
+        line = f"line {first_line + (event.start_mark.line if event.start_mark else 0)}"
         if isinstance(event, yaml.AliasEvent):
             raise InputError(
                 line, "A value that begins with * is an alias. Write it out, or put it in quotes."
@@ -127,20 +116,5 @@ def _declared(declaration: type[Declaration], fields: dict[str, Any], where: str
     try:
         return declaration.model_validate(fields)
     except ValidationError as failure:
-        # A misspelt field is also a missing one, and the spelling is the better clue.
-        error = min(failure.errors(), key=lambda each: each["type"] != "extra_forbidden")
-        message = _FIXES.get(error["type"]) or error["msg"].removeprefix("Value error, ")
-        if error["type"] == "string_type":
-            message = "This should be text. Put it in quotes"
-        raise InputError(where + _field_name(error["loc"]), f"{message}.") from None
-
-
-def _field_name(path: tuple[int | str, ...]) -> str:
-    """Pydantic's path, without the steps that only say which branch of a union it took."""
-    return ".".join(
-        str(part)
-        for before, part in zip(("", *path), path, strict=False)
-        if not (before == "model" and part in MODELS)
-        and before not in ("data", "(edit)")
-        and not re.search(r"[(\[]|^constrained-|^(bool|int|float|str)$", str(part))
-    )
+        error = first_mistake(failure)
+        raise InputError(f"{where}{error.field}".removesuffix(": "), error.message) from None

@@ -52,6 +52,14 @@ def _accuracy(now: Snapshot, probe: Probe) -> Reading:
     return mark(now.run, now.state, np.array(rows)).score.accuracy if rows else None
 
 
+def _mistakes(now: Snapshot, probe: Probe) -> Reading:
+    rows, labels = np.array(_rows(now, probe.of)), now.run.dataset.about.labels
+    right = mark(now.run, now.state, rows).right if len(rows) else None
+    if right is None or labels is None:
+        return None
+    return ", ".join(dict.fromkeys(labels[row] for row in rows[~right])) or "none"
+
+
 def _error(now: Snapshot, probe: Probe) -> Reading:
     if not probe.of:
         return now.train.score.error
@@ -110,6 +118,21 @@ def _next(now: Snapshot, probe: Probe) -> Reading:
     return sum(chances.get(item, 0.0) for item in probe.of)
 
 
+def _hidden(now: Snapshot, probe: Probe) -> Reading:
+    run = now.run
+    inputs = run.material.network_inputs(encode_rows(run.dataset.about.input_columns, probe.inputs, "inputs"))
+    units = run.layout.levels[checked_level(now, None)]
+    return run.model.respond(now.state, inputs, units)[1].ravel().tolist()
+
+
+def _learning_layers(now: Snapshot, probe: Probe) -> Reading:
+    layout, first = now.run.layout, now.run.at(0).origin
+    if first.layout != layout:
+        return None
+    changed = now.state.weights != first.weights
+    return sum(bool(layout.matrix(changed, layer).any()) for layer in range(layout.depth))
+
+
 def _setting(now: Snapshot, probe: Probe) -> Any:
     return now.run.model.model_dump().get(probe.name)
 
@@ -119,6 +142,7 @@ MEASURES = {
     "error": Measure("Error", _error),
     "test_accuracy": Measure("Test accuracy", lambda now, _: now.point.test_accuracy, is_share=True),
     "test_error": Measure("Test error", lambda now, _: now.point.test_error),
+    "mistakes": Measure("Patterns that are wrong", _mistakes, ("of",)),
     "verdict": Measure("The verdict", lambda now, _: now.verdict.headline if now.verdict else "none"),
     "step": Measure("The step", lambda now, _: now.step),
     "epoch": Measure("The epoch", lambda now, _: now.epoch),
@@ -135,6 +159,8 @@ MEASURES = {
     "outputs": Measure(
         "Outputs", lambda now, probe: predict(now, probe.inputs).outputs.ravel().tolist(), ("inputs",)
     ),
+    "hidden": Measure("Hidden activity", _hidden, ("inputs",)),
+    "learning_layers": Measure("Layers that have changed since step 0", _learning_layers),
     "recall": Measure("The recalled pattern", _recall, ("inputs",)),
     "map_distance": Measure("Distance on the map", _map_distance, ("of",)),
     "branch": Measure("One branch of the dendrogram", _is_branch, ("of",)),

@@ -1,35 +1,47 @@
 """A script: what a student would do in the playground, written down so that it can be replayed."""
 
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import Discriminator, Field, Tag
+from pydantic import Discriminator, Field, Tag, ValidationError
 
 from app import limits
 from app.errors import InputError
-from app.fields import Declared, Index
+from app.fields import Declared, Index, Name
 from app.lessons.checks import Check, Finding
+from app.lessons.mistakes import first_mistake
 from app.runs.edits import AnyEdit
 from app.runs.library import Library
 from app.runs.replay import Job
 from app.runs.run import Run
-from app.runs.snapshot import Snapshot, snapshot
+from app.runs.snapshot import Snapshot, first_stop, snapshot
 
 
 class Train(Declared):
     steps: Index = 0
     epochs: Index = 0
+    until: Literal["pause"] | None = Field(default=None, description="Then go on until Play would pause.")
+
+
+class Press(Declared):
+    press: Name = Field(description="The label of one of the activity's buttons.")
 
 
 def _sort_of_move(move: Any) -> str:
     fields = move if isinstance(move, dict) else getattr(move, "__dict__", {})
-    return "(check)" if "measure" in fields else "(edit)" if "kind" in fields else "(train)"
+    marks = {"measure": "(check)", "kind": "(edit)", "press": "(press)"}
+    return next((sort for mark, sort in marks.items() if mark in fields), "(train)")
 
 
 Move = Annotated[
-    Annotated[Train, Tag("(train)")] | Annotated[AnyEdit, Tag("(edit)")] | Annotated[Check, Tag("(check)")],
+    Annotated[Train, Tag("(train)")]
+    | Annotated[AnyEdit, Tag("(edit)")]
+    | Annotated[Press, Tag("(press)")]
+    | Annotated[Check, Tag("(check)")],
     Discriminator(_sort_of_move),
 ]
 Script = Annotated[list[Move], Field(max_length=limits.LESSON_MOVES)]
+Edits = Annotated[list[AnyEdit], Field(min_length=1, max_length=limits.LESSON_MOVES)]
+Buttons = Annotated[dict[Name, Edits], Field(max_length=limits.LESSON_CHOICES)]
 
 
 class Outcome(NamedTuple):
@@ -37,19 +49,37 @@ class Outcome(NamedTuple):
     findings: dict[int, Finding]  # by the check's place in the script
 
 
-def perform(library: Library, run: Run, script: Script, field: str) -> Job[Outcome]:
+def perform(library: Library, run: Run, script: Script, buttons: Buttons, field: str) -> Job[Outcome]:
     now, findings = (yield from snapshot(run, 0)), {}
     for place, move in enumerate(script):
         try:
             if isinstance(move, Check):
                 findings[place] = move.on(now)
-                continue
-            if isinstance(move, Train):
-                step = run.checked_step(now.step + move.steps + move.epochs * len(run.material.pool))
+            elif isinstance(move, Train):
+                steps = move.steps + move.epochs * len(now.run.material.pool)
+                now = yield from snapshot(now.run, now.run.checked_step(now.step + steps))
+                now = (yield from _paused(now)) if move.until else now
             else:
-                run = library.edit(run, now, move)
-                step = run.origin.step
-        except InputError as error:
+                for edit in _pressed(move, buttons) if isinstance(move, Press) else [move]:
+                    run = library.edit(now.run, now, edit)
+                    now = yield from snapshot(run, run.origin.step)
+        except (InputError, ValidationError) as failure:
+            error = first_mistake(failure)
             raise InputError(f"{field}.{place}.{error.field}", error.message) from None
-        now = yield from snapshot(run, step)
     return Outcome(now, findings)
+
+
+def _paused(now: Snapshot) -> Job[Snapshot]:
+    going, stride = now.step, 1
+    while not now.stopped:
+        if now.step >= min(limits.LESSON_PLAY, now.run.last_step):
+            raise InputError("until", f"Play has not paused by step {now.step:,}. Give the setup a `stop`.")
+        going, stride = now.step, stride + 1 + stride // 8
+        now = yield from snapshot(now.run, min(going + stride, now.run.last_step))
+    return (yield from first_stop(now.run, going, now.step))
+
+
+def _pressed(move: Press, buttons: Buttons) -> Edits:
+    if move.press not in buttons:
+        raise InputError("press", f"There is no button “{move.press}”. Add it under `buttons`.")
+    return buttons[move.press]

@@ -74,20 +74,22 @@ def competitive_weight(dice: Dice) -> Sheet:
     old, answer = units[winner][0], weight(state, 0, winner, 0)
     names = ("x₁", "x₂", "x₁ → y₁", "x₂ → y₁", "x₁ → y₂", "x₂ → y₂", "η")
     distances = [
-        f"{name}: ({figure(x[0])} − {factor(w[0])})² + ({figure(x[1])} − {factor(w[1])})² = {figure(distance**2)}"
+        f"{name}: ({figure(x[0])} − {factor(w[0])})² + ({figure(x[1])} − {factor(w[1])})² "
+        f"= {figure(distance**2)}"
         for name, w, distance in zip(("y₁", "y₂"), units, report["distances"], strict=True)
     ]
     return Sheet(
         "Two units compete for this input. What is the winner's weight from x₁ after the step?",
         dict(zip(names, [*x, *units[0], *units[1], rate], strict=True)),
         [
-            "For each unit, square the gap between each input and its weight, and add. The smaller total wins.",
+            "For each unit, square the gaps between inputs and weights, and add. The smaller total wins.",
             "new weight = weight + η × (x₁ − weight)",
         ],
         [
             *distances,
             f"{('y₁', 'y₂')[winner]} is closer, so it wins.",
-            f"new weight = {figure(old)} + {figure(rate)} × ({figure(x[0])} − {factor(old)}) = {figure(answer)}",
+            f"new weight = {figure(old)} + {figure(rate)} × ({figure(x[0])} − {factor(old)}) "
+            f"= {figure(answer)}",
         ],
         answer,
         spec,

@@ -1,0 +1,1 @@
+"""The lessons' pages, and what they share with the lessons' API."""
