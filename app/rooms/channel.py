@@ -17,6 +17,7 @@ from app.rooms.store import HEADCOUNT_SECONDS, RoomStore
 from app.runs.run import new_id
 
 READ_SECONDS = 0.1
+SENDING_SECONDS = 0.02
 COUNT_SECONDS = 0.5
 PULSE_SECONDS = 15  # proxies drop a stream that stays silent
 PATIENCE_SECONDS = 1  # for a drawing, before looking whether the teacher has moved on
@@ -101,7 +102,7 @@ class Channel:
         await asyncio.sleep(READ_SECONDS)
         if unfinished := [task for task in self._drawings.values() if not task.done()]:
             await asyncio.wait(unfinished, timeout=PATIENCE_SECONDS)
-            await asyncio.sleep(READ_SECONDS)
+            await asyncio.sleep(SENDING_SECONDS)
 
     def _forget_drawings(self) -> None:
         for task in self._drawings.values():

@@ -9,14 +9,15 @@ const button = (name) => document.querySelector(`[data-room="${name}"]`);
 
 let player = null;
 let listeningAs = null;
+let pollShown = null;
 
 const isFollowing = () => Boolean(member?.live);
 const panelSizes = () => Object.fromEntries(Object.entries(player.view).filter(([name]) => name.endsWith("_size")));
 
 function showState() {
   if (!member) return;
-  setStatus(isFollowing() ? "Following the teacher. Use any control to try something yourself." : "On your own branch. Nobody else sees it.");
-  document.getElementById("room").classList.toggle("branched", !isFollowing());
+  setStatus(isFollowing() ? "Following the teacher." : "On your own branch. Nobody else sees it.");
+  document.getElementById("room").className = isFollowing() ? "following" : "branched";
   button("toggle").textContent = isFollowing() ? "Branch off" : "Back to the teacher";
   button("toggle").classList.toggle("primary", !isFollowing());
   button("resume").hidden = !(isFollowing() && member.branch);
@@ -106,6 +107,14 @@ function markVote() {
   }
 }
 
+/** On a small screen a new question would otherwise arrive out of sight. */
+function showQuestion() {
+  const poll = document.querySelector("#room [data-poll]");
+  if (poll?.dataset.poll !== pollShown) poll?.scrollIntoView({ block: "nearest" });
+  pollShown = poll?.dataset.poll;
+  markVote();
+}
+
 export function begin(playerModule) {
   player = playerModule;
   Object.assign(actions, {
@@ -119,7 +128,7 @@ export function begin(playerModule) {
   });
   // Any other page is somewhere that the student chose to go.
   if (!document.getElementById("room-entrance") || player.playback.playing) remember({ live: false });
-  document.addEventListener("room-news", markVote);
+  document.addEventListener("room-news", showQuestion);
   document.addEventListener("request", ({ detail: key }) => INCIDENTAL.includes(key) || setFollowing(false));
   document.addEventListener("frame", () => (player.playback.playing ? setFollowing(false) : tuneIn()));
   showState();

@@ -3,6 +3,7 @@
 import { showError, tell } from "./messages.js";
 
 const STORED = "room";
+const TAUGHT = "room-taught";
 const RETRY_MS = 2000;
 const stage = document.getElementById("stage");
 
@@ -76,6 +77,7 @@ function isShutOut(response) {
 }
 
 export function leave(reason) {
+  if (member?.teaching) localStorage.removeItem(TAUGHT);
   member = null;
   source?.close();
   sessionStorage.removeItem(STORED);
@@ -105,6 +107,13 @@ async function enter() {
   const player = stage && (await import("./player.js"));
   document.querySelector("body > header").insertAdjacentHTML("afterend", html);
   role.begin(player);
+  if (member.teaching) localStorage.setItem(TAUGHT, member.code);
+}
+
+/** For a teacher who has closed the tab, and with it the only sight of the code. */
+function offerLastRoom() {
+  const [link, code] = [document.getElementById("room-taught"), localStorage.getItem(TAUGHT)];
+  if (link && code) Object.assign(link, { hidden: false, href: `rooms/${code}/teach`, textContent: `Go back to room ${code}` });
 }
 
 function copyField(button) {
@@ -132,4 +141,5 @@ if (!document.body.matches(".embedded")) {
     remember("arriving" in entrance && !teaching ? { live: true } : {});
   }
   if (member) enter();
+  offerLastRoom();
 }

@@ -11,7 +11,8 @@ from tests.browser.playground import Playground
 from tests.serving import serving
 
 STEER = """async ([code, run]) => {
-  const options = {method: "PUT", headers: {"content-type": "application/json"}, body: JSON.stringify({run, step: 99})};
+  const body = JSON.stringify({run, step: 99});
+  const options = {method: "PUT", headers: {"content-type": "application/json"}, body};
   return (await fetch(`api/rooms/${code}/position`, options)).status;
 }"""
 
@@ -144,6 +145,13 @@ def test_a_class_follows_other_models_and_a_restart_of_the_server(person, tmp_pa
         teacher.open("perceptron", "and")
         student.join(teacher.open_room())
 
+        # The teacher closes the tab, and comes back in another.
+        closed, teacher.page = teacher.page, teacher.page.context.new_page()
+        closed.close()
+        teacher.page.goto("/join")
+        teacher.page.get_by_role("link", name="Go back to room").click()
+        teacher.is_told("1 here")
+
         teacher.page.goto("/?model=hopfield")
         teacher.press("Step")
         student.sees_what(teacher)
@@ -172,6 +180,5 @@ def test_a_class_follows_other_models_and_a_restart_of_the_server(person, tmp_pa
         student.sees_what(teacher)
         student.vote(0)
         teacher.is_told("1 vote")
-        student.page.locator("body").press("Escape")
         student.page.keyboard.press("ArrowRight")
         student.is_told("On your own branch")

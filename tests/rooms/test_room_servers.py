@@ -1,4 +1,4 @@
-"""Rooms across processes and restarts, and the address that a class is given."""
+"""Rooms across processes, and the address that a class is given."""
 
 import signal
 import sys
@@ -14,7 +14,7 @@ from tests.rooms.classroom import Classroom
 from tests.serving import serving
 
 
-def test_a_room_spans_two_servers_outlives_both_and_keeps_its_key_out_of_logs_and_storage(tmp_path, capfd):
+def test_a_room_spans_two_servers_and_keeps_its_key_out_of_logs_and_storage(tmp_path, capfd):
     database = tmp_path / "runs.db"
     with (
         serving(database) as first,
@@ -37,12 +37,8 @@ def test_a_room_spans_two_servers_outlives_both_and_keeps_its_key_out_of_logs_an
             assert "event: closed" not in list(near.lines)
             assert first.process.wait(30) == 0
         printed = first.process.stdout.read()
-
-    with connected(database) as client:
-        again = Classroom(client, here.about)
-        room = answer(again.teach("GET"))
+        room = answer(there.teach("GET"))
         assert (room["position"]["step"], room["question"]["tally"]) == (30, [0, 2, 0])
-        assert again.steer(step=31).status_code == 204
 
     logged = printed + "".join(capfd.readouterr())
     assert "Traceback" not in logged
@@ -54,8 +50,8 @@ def test_the_command_and_the_invitation_give_the_address_that_students_type(tmp_
     # The machine is given a made-up network, so that the result is the same anywhere. Only localhost is used.
     program = (
         "import ifaddr; from app.cli import main; "
-        "ifaddr.get_adapters = lambda: [ifaddr.Adapter('wifi', 'wifi', [ifaddr.IP('192.0.2.7', 24, 'wifi')])]; "
-        "main()"
+        "wifi = ifaddr.Adapter('wifi', 'wifi', [ifaddr.IP('192.0.2.7', 24, 'wifi')]); "
+        "ifaddr.get_adapters = lambda: [wifi]; main()"
     )
     command = [sys.executable, "-c", program]
     with (

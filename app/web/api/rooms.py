@@ -58,7 +58,7 @@ class RoomAnswer(Answer):
             code=room.code,
             url=path_of(request, room),
             position=room.position,
-            question=room.poll and PollAnswer.of(room.poll, turnout, teaching),
+            question=PollAnswer.of(room.poll, turnout, teaching) if room.poll else None,
             present=turnout.present,
             following=turnout.following,
             **more,

@@ -109,9 +109,9 @@ def save_key(room: OwnRoom, key: TheKey) -> Response:
 
 
 @router.get("/rooms/{code}/bar")
-def bar(request: Request, room: TheRoom, teaching: IsTeaching, site: TheSite) -> Response:
+def bar(request: Request, room: TheRoom, teaching: IsTeaching, key: TheKey, site: TheSite) -> Response:
     if not teaching:
-        return fragment("rooms/student.html", room=room)
+        return fragment("rooms/student.html", room=room, has_key=room.has_key(key))
     qr = segno.make_qr(site.invitation(room), error="m").svg_data_uri(light="#fff", omitsize=True)
     lessons = request.app.state.course.lessons
     return fragment("rooms/teacher.html", room=room, site=site, qr=qr, lessons=lessons)
