@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import Field
+from pydantic import Field, HttpUrl
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -18,5 +18,6 @@ class Settings(BaseSettings):
     port: int = Field(default=8000, ge=0, le=65535)
     workers: int = Field(default=1, ge=1)
     browser: bool = True
+    public_url: HttpUrl | None = None
     database_url: str = Field(default_factory=_local_database)
     lessons: Path | None = None  # a folder of lessons, in place of the built-in course

@@ -68,6 +68,45 @@ outcomes = sa.Table(
     sa.Column("outcome", sa.Text, nullable=False),
 )
 
+rooms = sa.Table(
+    "rooms",
+    metadata,
+    sa.Column("code", sa.String(16), primary_key=True),
+    sa.Column("key_digest", sa.String(64), nullable=False),
+    sa.Column("ticket", sa.String(32), nullable=False),
+    sa.Column("position", sa.Text, nullable=False),
+    sa.Column("poll", sa.String(32)),
+    sa.Column("question", sa.Text),
+    sa.Column("stage", sa.String(16)),
+    sa.Column("steered", sa.Double, nullable=False),
+)
+
+votes = sa.Table(
+    "votes",
+    metadata,
+    sa.Column("room", sa.String(16), sa.ForeignKey("rooms.code", ondelete="CASCADE"), primary_key=True),
+    sa.Column("ballot", sa.String(64), primary_key=True),
+    sa.Column("choice", sa.Integer, nullable=False),
+)
+
+audiences = sa.Table(
+    "audiences",
+    metadata,
+    sa.Column("room", sa.String(16), sa.ForeignKey("rooms.code", ondelete="CASCADE"), primary_key=True),
+    sa.Column("worker", sa.String(32), primary_key=True),
+    sa.Column("present", sa.Integer, nullable=False),
+    sa.Column("following", sa.Integer, nullable=False),
+    sa.Column("reported", sa.Double, nullable=False),
+)
+
+attempts = sa.Table(
+    "attempts",
+    metadata,
+    sa.Column("source", sa.String(64), primary_key=True),
+    sa.Column("code", sa.String(16), primary_key=True),
+    sa.Column("made", sa.Double, nullable=False),
+)
+
 
 def open_database(url: str) -> sa.Engine:
     engine = sa.create_engine(url)

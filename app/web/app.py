@@ -14,18 +14,22 @@ from fastapi.staticfiles import StaticFiles
 from app.data.tasks import TaskData
 from app.engine.registry import MODELS
 from app.lessons import load_course
+from app.rooms.channel import Channels
+from app.rooms.store import RoomStore
 from app.runs.begin import begin
 from app.runs.library import Library
 from app.runs.replay import finish
 from app.runs.snapshot import snapshot
 from app.runs.spec import Setup
 from app.settings import Settings
-from app.web import api, editors, own_data, pages, play
+from app.web import api, editors, embed, own_data, pages, play
 from app.web.errors import handle_errors
 from app.web.experiments import pages as experiments
 from app.web.guards import Guards
 from app.web.lessons import pages as lessons
 from app.web.rendering import STATIC, page
+from app.web.rooms import live
+from app.web.rooms import pages as rooms
 from app.web.work import Workshop
 
 
@@ -38,7 +42,7 @@ def create_app() -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    for module in (api, pages, play, editors, own_data, experiments, lessons):
+    for module in (api, pages, play, editors, own_data, experiments, rooms, live, embed, lessons):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=STATIC), name="static")
     app.add_middleware(GZipMiddleware, compresslevel=1, exclude_content_types=("image/png", "font/woff2"))
@@ -61,6 +65,8 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     app.state.library = library = Library(Settings().database_url)
     app.state.course = load_course(Settings().lessons)
     app.state.workshop = workshop = Workshop()
+    app.state.rooms = RoomStore(library.engine)
+    app.state.channels = Channels(app.state.rooms, lambda: workshop.closing)
     for stop in (signal.SIGINT, signal.SIGTERM):
         _close_on(stop, workshop)
     warming = threading.Thread(target=_compile_kernels, args=[workshop])

@@ -38,7 +38,7 @@ class Guards:
         async def guarded_send(message: Message) -> None:
             if message["type"] == "http.response.start":
                 outgoing = MutableHeaders(scope=message)
-                outgoing.setdefault("content-security-policy", POLICY)
+                outgoing.setdefault("content-security-policy", _policy(scope))
                 outgoing.setdefault("cache-control", "no-cache")
                 outgoing["x-content-type-options"] = "nosniff"
                 outgoing["referrer-policy"] = "same-origin"
@@ -48,6 +48,12 @@ class Guards:
             refusal = {"detail": "origin: Another website may not write to this server. Use its own page."}
             return await JSONResponse(refusal, 403)(scope, receive, guarded_send)
         return await self.app(scope, guarded_receive, guarded_send)
+
+
+def _policy(scope: Scope) -> str:
+    """Only an embedded run may be framed by other sites, which could otherwise trick a teacher's clicks."""
+    is_embedded = scope["path"].removeprefix(scope.get("root_path", "")) == "/embed"
+    return POLICY if is_embedded else f"{POLICY}; frame-ancestors 'self'"
 
 
 def _is_cross_site(headers: Headers) -> bool:

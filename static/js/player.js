@@ -24,6 +24,7 @@ export function query(extra = {}) {
 
 /** Queue a task. One with a `key` takes the place of the last that is waiting, if that has the same key. */
 export function enqueue(task, key) {
+  document.dispatchEvent(new CustomEvent("request", { detail: key }));
   if (key && waiting.at(-1)?.key === key) waiting.pop().resolve(false);
   const done = new Promise((resolve) => waiting.push({ task, key, resolve }));
   if (!busy) work();

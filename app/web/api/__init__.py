@@ -4,7 +4,7 @@ from typing import Any
 
 from fastapi import APIRouter
 
-from app.web.api import catalogue, datasets, experiments, exports, inside, lessons, runs
+from app.web.api import catalogue, datasets, experiments, exports, inside, lessons, rooms, runs
 from app.web.api.answers import Problem
 
 _ERRORS: dict[int | str, dict[str, Any]] = {
@@ -13,5 +13,5 @@ _ERRORS: dict[int | str, dict[str, Any]] = {
 }
 
 router = APIRouter(prefix="/api", responses=_ERRORS)
-for module in (runs, inside, exports, datasets, experiments, lessons, catalogue):
+for module in (runs, inside, exports, datasets, experiments, lessons, rooms, catalogue):
     router.include_router(module.router)
