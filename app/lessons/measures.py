@@ -144,8 +144,8 @@ MEASURES = {
     "test_error": Measure("Test error", lambda now, _: now.point.test_error),
     "mistakes": Measure("Patterns that are wrong", _mistakes, ("of",)),
     "verdict": Measure("The verdict", lambda now, _: now.verdict.headline if now.verdict else "none"),
-    "step": Measure("The step", lambda now, _: now.step),
-    "epoch": Measure("The epoch", lambda now, _: now.epoch),
+    "step": Measure("Step", lambda now, _: now.step),
+    "epoch": Measure("Epochs", lambda now, _: now.epoch),
     "patterns": Measure("Training patterns", lambda now, _: len(now.run.material.train_rows)),
     "hidden_units": Measure("Hidden units", lambda now, _: sum(now.run.layout.sizes[1:-1])),
     "dead_units": Measure("Dead units", lambda now, _: now.train.score.measures.get("dead_units")),
@@ -154,7 +154,7 @@ MEASURES = {
     ),
     "setting": Measure("The setting", _setting, ("name",)),
     "weight": Measure("The weight", _weight),
-    "weight_length": Measure("The length of the weights", _weight_length),
+    "weight_length": Measure("Length of the weights", _weight_length),
     "cut_share": Measure("Links cut", _cut_share, is_share=True),
     "outputs": Measure(
         "Outputs", lambda now, probe: predict(now, probe.inputs).outputs.ravel().tolist(), ("inputs",)

@@ -8,9 +8,31 @@ import { position, view } from "./player.js";
 const lesson = document.getElementById("lesson");
 const { slug } = lesson.dataset;
 const boxes = [...lesson.querySelectorAll(".activity")];
+const withheld = document.getElementById("withheld");
+// The student carries on from the activity that the playground was set up for.
+const returnTo = boxes.find((box) => box.dataset.id === new URLSearchParams(location.search).get("at"));
+
+/** What follows a prediction would give it away, so it waits, unless the student has been further already. */
+function withholdTheRest() {
+  const { answers, showsAll } = workOn(slug);
+  const reached = boxes.findLastIndex((box) => box === returnTo || answers[box.dataset.id]?.done);
+  const isOpen = (box, place) => place >= reached && box.dataset.sort === "predict" && answers[box.dataset.id]?.choice === undefined;
+  const pieces = [...document.getElementById("lesson-body").children];
+  const open = showsAll ? undefined : boxes.find(isOpen);
+  const last = open ? pieces.indexOf(open) : pieces.length;
+  pieces.forEach((piece, place) => (piece.hidden = place > last));
+  withheld.hidden = last >= pieces.length - 1;
+}
+
+withheld.querySelector("button").addEventListener("click", () => {
+  changeWork(slug, (work) => (work.showsAll = true));
+  withholdTheRest();
+  lesson.focus({ preventScroll: true });
+});
 
 function showProgress() {
   const { answers } = workOn(slug);
+  withholdTheRest();
   const ids = boxes.map((box) => box.dataset.id);
   for (const box of boxes) box.classList.toggle("done", Boolean(answers[box.dataset.id]?.done));
   if (ids.length) document.getElementById("progress").textContent = `${countDone(slug, ids)} of ${ids.length} done`;
@@ -131,7 +153,5 @@ showProgress();
 showFigures();
 unfoldSettings();
 
-// The student carries on from the activity that the playground was set up for.
-const returnTo = boxes.find((box) => box.dataset.id === new URLSearchParams(location.search).get("at"));
 returnTo?.focus({ preventScroll: true });
 returnTo?.scrollIntoView();

@@ -61,6 +61,9 @@ async def lesson_page(
         shown = await run_in_threadpool(first_run, library, lesson, activity)
         view = View.model_validate(lesson.view_for(activity) | {"step": view.step})
     shown.checked_step(view.step)
+    # A pencil exercise brings a network of its own, to be stepped through. It suits no other activity.
+    is_exercise = isinstance(activity, Pencil)
+    controls = ["playback", "stride", "tab-step", "tab-weights"] if is_exercise else lesson.heading.show
 
     def job(step: int) -> Job[Response]:
         scene = yield from stage(shown, view.model_copy(update={"step": step}))
@@ -69,12 +72,11 @@ async def lesson_page(
             "lesson",
             course=course,
             lesson=lesson,
-            # A pencil exercise brings a network of its own, which suits no other activity.
-            staged=None if isinstance(activity, Pencil) else lesson.setup_for(activity),
+            staged=None if is_exercise else lesson.setup_for(activity),
             scene=scene,
             chrome=chrome_key(scene),
             goal=None if step == view.step else view.step,
-            hidden=hidden_controls(lesson.heading.show),
+            hidden=hidden_controls(controls),
             address=f"lessons/{lesson.slug}" + (f"?at={activity.id}" if activity else ""),
         )
 
