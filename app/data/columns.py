@@ -1,5 +1,6 @@
 """A column translates between the user's own units or labels and the activity of units."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Annotated
 
@@ -97,7 +98,13 @@ def spans(columns: Sequence[Column]) -> Iterator[tuple[Column, slice]]:
 
 
 def unit_names(columns: Sequence[Column]) -> list[str]:
-    return [name for column in columns for name in column.unit_names]
+    """A category that several columns have, such as "yes", is named with its column."""
+    counts = Counter(name for column in columns for name in column.unit_names)
+    return [
+        f"{column.name} {name}" if counts[name] > 1 and name != column.name else name
+        for column in columns
+        for name in column.unit_names
+    ]
 
 
 def encode_rows(columns: Sequence[Column], rows: Sequence[Sequence[float | str]], field: str) -> Floats:

@@ -1,7 +1,8 @@
 """What the page and the API can do to stored runs: begin, edit and import them."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
 from app.data.dataset import Dataset
 from app.data.inline import InlineData
@@ -26,6 +27,7 @@ class Library:
         self.uploads = UploadStore(self.engine)
         # Runs never change, so everyone who opens a task can be given the same one.
         self.ready_made = cache(self._ready_made)
+        self.for_others = lru_cache(maxsize=32)(self._for_others)
 
     def _ready_made(self, kind: str, task: str) -> Run:
         return self.create(Spec.model_validate({"model": {"kind": kind}, "data": {"name": task}}))
@@ -54,20 +56,25 @@ class Library:
         return self.runs.save(self.try_edit(run, now, edit))
 
     def share(self, run: Run, now: Snapshot) -> Run:
-        """A run that stores this very state.
+        """A run that stores this very state, for others to open."""
+        return self.for_others(self.runs.save(self.try_edit(run, now, Pin())))
 
-        It does not lead back to an upload, whose file may have columns that were left out on purpose.
-        """
-        pinned = self.try_edit(run, now, Pin())
-        history = list(pinned.history())[::-1]
-        if not any(isinstance(each.source, UploadData) for each in history):
-            return self.runs.save(replace(pinned, parent=None))
-        past = None
-        for each in history:
+    def _for_others(self, run: Run) -> Run:
+        """The run, or a copy if it leads back to an upload, whose file may have private columns."""
+        if not any(isinstance(each.source, UploadData) for each in self._lineage(run)):
+            return run
+        copy = None
+        for each in list(run.history())[::-1]:
             source = None if isinstance(each.source, UploadData) else each.source
-            past = self.runs.save(replace(each, id=new_id(), source=source, past=past, parent=None))
-        assert past
-        return past
+            copy = self.runs.save(replace(each, id=new_id(), source=source, past=copy, parent=None))
+        assert copy
+        return copy
+
+    def _lineage(self, run: Run) -> Iterator[Run]:
+        """Every run that Undo or stepping back could reach."""
+        yield from run.history()
+        while run.parent:
+            yield (run := self.runs.load(run.parent[0]))
 
     def import_run(self, file: RunFile) -> Run:
         return [self.runs.save(run) for run in file.runs()][-1]

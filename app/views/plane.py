@@ -80,6 +80,11 @@ def _find_plane(dataset: Dataset, through_zero: bool) -> Plane:
         first, second = (
             f"principal component {number + 1} ({share:.0%})" for number, share in enumerate(shares)
         )
+        if np.allclose(shares, 1 / count):
+            # A full truth table is equally wide every way. Seen along its edges, its corners would coincide.
+            angles = np.arange(count) * 2.4
+            axes = np.linalg.qr(np.column_stack([np.cos(angles), np.sin(angles)]))[0].T
+            first, second = "a slanted view, across", "a slanted view, up"
         return Plane(origin, axes, (first, second), rows, inputs)
     origin, axes = np.zeros(count), np.eye(2, count)
     for place, column in enumerate(columns):

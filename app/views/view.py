@@ -58,3 +58,8 @@ class View(BaseModel):
     plot_size: Size = (356, 332)
     curve_size: Size = (356, 150)
     detail_size: Size = (716, 230)
+
+    def lasting(self) -> dict[str, Any]:
+        """The choices that belong in a link, unlike the size of a window or a passing probe."""
+        kept = {"phase", "tab", "plot", "curve", "notation", "discrete", "inside", "level"}
+        return self.model_dump(include=kept, exclude_defaults=True)

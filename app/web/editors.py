@@ -1,6 +1,7 @@
 """The small forms that open over the playground: for a weight, a unit, a layer, the patterns, or sharing."""
 
 from typing import Annotated, Any
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Request, Response
 
@@ -14,6 +15,7 @@ from app.runs.snapshot import snapshot
 from app.views.scene import Scene, stage
 from app.web.needs import TheLibrary, TheRun, TheView, TheWorkshop
 from app.web.rendering import fragment
+from app.web.rooms.access import TheSite
 
 router = APIRouter(include_in_schema=False)
 
@@ -83,15 +85,12 @@ async def share(
     view: TheView,
     library: TheLibrary,
     workshop: TheWorkshop,
+    site: TheSite,
     at: Annotated[Index, Form()],
 ) -> Response:
     def job() -> Job[Response]:
         pinned = library.share(run, (yield from snapshot(run, run.checked_step(at))))
-        looking = view.model_dump(
-            include={"phase", "tab", "plot", "curve", "notation", "discrete", "inside", "level"},
-            exclude_defaults=True,
-        )
-        link = request.url_for("playground", run_id=pinned.id).include_query_params(step=at, **looking)
+        link = f"{site.address}/runs/{pinned.id}?{urlencode({'step': at} | view.lasting())}"
         return fragment("editors/share.html", link=link, run=pinned, step=at, query=request.url.query)
 
     return await workshop.finish(job())

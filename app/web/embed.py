@@ -14,11 +14,11 @@ from app.lessons.controls import CONTROLS
 from app.runs.run import Run
 from app.views.view import View
 from app.web.api.answers import Answer
+from app.web.holding import playground_page
 from app.web.needs import TheLibrary, TheRun, TheView, TheWorkshop
 from app.web.pages import FIRST_MODEL
 from app.web.rendering import fragment, render, templates
 from app.web.rooms.access import Site, TheSite
-from app.web.rooms.holding import playground_page
 
 router = APIRouter(include_in_schema=False)
 
@@ -40,7 +40,6 @@ EMBED_CHOICES = {
     "share": "Share",
 }
 HIDEABLE = list(dict.fromkeys([*EMBED_CHOICES, "more-settings", *CONTROLS]))
-LOOKING = {"phase", "tab", "plot", "curve", "notation", "discrete", "inside", "level"}
 templates.globals["EMBED_CHOICES"] = EMBED_CHOICES
 
 Look = Literal["", "light", "dark", "projector"]
@@ -71,7 +70,7 @@ class Embedding(Answer):
 
     @classmethod
     def of(cls, site: Site, run: Run, view: View, dress: dict[str, str]) -> Self:
-        looking = view.model_dump(include=LOOKING, exclude_defaults=True)
+        looking = view.lasting()
         url = f"{site.address}/{_address(**dress, run=run.id, step=run.checked_step(view.step), **looking)}"
         return cls(url=url, html=render("rooms/iframe.html", url=url, run=run))
 

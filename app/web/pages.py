@@ -18,26 +18,21 @@ from app.runs.replay import Job
 from app.runs.run import Run
 from app.runs.snapshot import snapshot
 from app.runs.spec import Setup
-from app.views.scene import moved, stage
+from app.views.scene import moved
 from app.views.thumbnails import thumbnail
 from app.views.view import Stride, View
 from app.web.errors import explain
-from app.web.frames import chrome_key, frame
+from app.web.frames import frame
+from app.web.holding import playground_page
 from app.web.needs import TheLibrary, TheRun, TheView, TheWorkshop
-from app.web.rendering import fragment, page
+from app.web.rendering import fragment
 from app.web.standalone import svg_file
-from app.web.work import UnfinishedError
+from app.web.work import PATIENCE, UnfinishedError
 
 router = APIRouter(include_in_schema=False)
 
 FIRST_MODEL = "backprop"
-PATIENCE = 0.4  # seconds before a long seek shows its progress
 _edits: TypeAdapter[Edit] = TypeAdapter(AnyEdit)
-
-
-def _playground(request: Request, run: Run, view: View, goal: int | None = None) -> Job[Response]:
-    scene = yield from stage(run, view)
-    return page(request, "pages/playground.html", scene=scene, chrome=chrome_key(scene), goal=goal)
 
 
 def address_of(request: Request, run: Run, step: int = 0) -> str:
@@ -49,18 +44,12 @@ async def home(
     request: Request, library: TheLibrary, workshop: TheWorkshop, model: str = FIRST_MODEL, task: str = ""
 ) -> Response:
     run = await run_in_threadpool(library.ready_made, _known(model), task or MODELS[model].first_task)
-    return await workshop.finish(_playground(request, run, View()))
+    return await playground_page(request, workshop, "pages/playground.html", run, View())
 
 
 @router.get("/runs/{run_id}")
 async def playground(request: Request, run: TheRun, view: TheView, workshop: TheWorkshop) -> Response:
-    run.checked_step(view.step)
-    try:
-        return await workshop.finish(_playground(request, run, view), request, PATIENCE)
-    except UnfinishedError:
-        return await workshop.finish(
-            _playground(request, run, view.model_copy(update={"step": 0}), goal=view.step)
-        )
+    return await playground_page(request, workshop, "pages/playground.html", run, view)
 
 
 @router.get("/runs/{run_id}/as/{kind}")

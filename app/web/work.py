@@ -11,6 +11,7 @@ from app.errors import InputError
 from app.runs.replay import Job, Result
 
 SLICE_SECONDS = 0.03
+PATIENCE = 0.4  # seconds before a long seek shows its progress
 
 
 class UnfinishedError(Exception):

@@ -45,15 +45,6 @@ async function openDialog(...request) {
 
 export const share = () => openDialog("POST", "share", {}, () => ({ at: position().step }));
 
-export async function copyLink(button) {
-  const field = document.getElementById("share-link");
-  field.select();
-  // Only secure pages have a clipboard object, and a classroom server is often plain http.
-  if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
-  else document.execCommand("copy");
-  button.textContent = "Copied";
-}
-
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-editor]");
   if (button) openDialog("GET", `editors/${button.dataset.editor}`, { ref: button.dataset.subject });

@@ -1,7 +1,8 @@
 // The playground's entry point: buttons, view controls, and telling the server how large each panel is.
 
-import { closeEditors, copyLink, share } from "./editors.js";
+import { closeEditors, share } from "./editors.js";
 import { redo, restart, undo } from "./edits.js";
+import "./copy.js";
 import "./cue.js";
 import { cellsOf } from "./grid.js";
 import { cancelSeeking, drawn, playback, position, show, view } from "./player.js";
@@ -16,7 +17,6 @@ const ACTIONS = {
   undo,
   redo,
   share,
-  copy: copyLink,
   close: closeEditors,
   cancel: cancelSeeking,
 };

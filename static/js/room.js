@@ -1,5 +1,6 @@
 // On every page. A tab that is in a room stays in it from page to page, and each page gets the room's bar.
 
+import "./copy.js";
 import { showError, tell } from "./messages.js";
 
 const STORED = "room";
@@ -116,17 +117,9 @@ function offerLastRoom() {
   if (link && code) Object.assign(link, { hidden: false, href: `rooms/${code}/teach`, textContent: `Go back to room ${code}` });
 }
 
-function copyField(button) {
-  const field = document.getElementById(button.dataset.copies);
-  field.select();
-  // Unlike the clipboard object, this also works over plain http.
-  if (document.execCommand("copy")) button.textContent = "Copied";
-}
-
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (button?.dataset.room) actions[button.dataset.room](button);
-  if (button?.dataset.copies) copyField(button);
 });
 document.addEventListener("visibilitychange", () => wanted && listen(...wanted));
 // A page that the browser brings back from its history has a closed stream and an old idea of the room.

@@ -83,6 +83,7 @@ stepField.addEventListener("change", () => seek(stepField.value.replace(/[\s,]/g
 
 document.addEventListener("keydown", (event) => {
   if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest("input, select, textarea, dialog")) return;
+  if (!playButton.checkVisibility()) return;
   const pressable = event.target.closest("button, summary, a, [role=button]");
   if (event.key === " " && !pressable) togglePlay();
   else if (event.key === "ArrowRight") move(1);

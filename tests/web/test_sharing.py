@@ -18,3 +18,11 @@ def test_another_website_cannot_write_even_with_no_body(client):
     run = Remote.create(client, "backprop", "xor")
     response = client.post(f"{run.path}/steps/0/share", headers={"origin": "https://elsewhere.example"})
     assert response.status_code == 403
+
+
+def test_a_room_does_not_lead_back_to_an_upload_even_through_undo(client):
+    table = answer(upload(client, TABLE.encode()), 201)["id"]
+    run = Remote.create(client, "backprop", {"id": table}).edit(0, "remove_pattern", row=0)
+    room = answer(client.post("/api/rooms", json={"run": run.about["id"], "step": 7}), 201)
+    shown = Remote(client, answer(client.get(f"/api/runs/{room['position']['run']}")))
+    assert (shown.about["parent"], shown.state(7)) == (None, run.state(7))

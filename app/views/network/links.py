@@ -124,7 +124,12 @@ def _matrix(scene: Scene, layer: int, room: Box, *, as_images: bool) -> list[Mar
         Text(
             x, room.bottom + 13, f"{'weights within ' * (room.width > 90)}±{steady(largest)}", "note centre"
         ),
-        Text(x, room.bottom + 25, caption if room.width > 110 else "", "note centre"),
+        Text(
+            x,
+            room.bottom + 25,
+            caption if room.width > 110 and not scene.layout.recurrent else "",
+            "note centre",
+        ),
     ]
 
 

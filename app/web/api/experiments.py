@@ -19,7 +19,7 @@ from app.views import experiments as views
 from app.views.experiments.blocks import Plain
 from app.views.spreadsheets import as_csv
 from app.web.api.answers import Answer, Problem
-from app.web.api.exports import _named
+from app.web.api.exports import as_download
 from app.web.experiments.conductor import Conductor, TheConductor, TheExperiment
 from app.web.standalone import png_file, svg_file
 
@@ -175,7 +175,7 @@ async def trial_as_run(
 
 
 def _csv(rows: Iterator[Sequence[object]], name: str) -> Response:
-    return _named(Response(b"".join(as_csv(rows)), media_type="text/csv"), f"{name}.csv")
+    return as_download(Response(b"".join(as_csv(rows)), media_type="text/csv"), f"{name}.csv")
 
 
 @router.get("/{experiment_id}/{table}.csv", response_class=PlainTextResponse)
@@ -219,6 +219,6 @@ async def export_report_figure(
         ]
         return (svg_file if form == "svg" else png_file)(_numbered(drawings, number, "figure").figure)
 
-    return _named(
+    return as_download(
         await conductor.workshop.finish(job(), request), f"{experiment.design.kind}-figure-{number}.{form}"
     )

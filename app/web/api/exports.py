@@ -31,7 +31,7 @@ AT_STEP = "/{run_id}/steps/{n}"
 FIGURES = {"network": draw_network, "plot": draw_plot, "curve": draw_curve, "inside": draw_inside}
 
 
-def _named(response: Response, name: str) -> Response:
+def as_download(response: Response, name: str) -> Response:
     response.headers["content-disposition"] = f'attachment; filename="{name}"'
     return response
 
@@ -40,7 +40,7 @@ def _named(response: Response, name: str) -> Response:
 def export_run(run: TheRun, now: TheSnapshot, library: TheLibrary) -> Response:
     """The run up to step `n`, with its data and its state there."""
     file = RunFile.of(library.try_edit(run, now, Pin()))
-    return _named(
+    return as_download(
         Response(file.model_dump_json(), media_type="application/json"),
         f"{now.run.model.kind}-step-{now.step}.json",
     )
@@ -107,7 +107,7 @@ async def export_table(
         rows = spreadsheets.curve_rows(await workshop.finish(_curve(run, now.step), request))
     else:
         rows = spreadsheets.weight_rows(now) if table == "weights" else spreadsheets.activation_rows(now)
-    return _named(
+    return as_download(
         StreamingResponse(spreadsheets.as_csv(rows), media_type="text/csv"), f"{table}-step-{now.step}.csv"
     )
 
@@ -115,7 +115,7 @@ async def export_table(
 @router.get(AT_STEP + "/network.py", response_class=PlainTextResponse)
 def export_script(now: TheSnapshot) -> Response:
     """The trained network as a script that needs only NumPy."""
-    return _named(
+    return as_download(
         PlainTextResponse(render(f"scripts/{now.run.model.script}.py.jinja", now=now)), "network.py"
     )
 
@@ -134,4 +134,4 @@ async def export_figure(
         scene = yield from stage(run, view.model_copy(update={"step": at}))
         return (svg_file if form == "svg" else png_file)(FIGURES[figure](scene))
 
-    return _named(await workshop.finish(job(), request), f"{figure}-step-{at}.{form}")
+    return as_download(await workshop.finish(job(), request), f"{figure}-step-{at}.{form}")

@@ -87,10 +87,11 @@ class Vote(Declared):
 
 def checked(library: Library, position: Position) -> Position:
     try:
-        library.runs.load(position.run).checked_step(position.step)
+        run = library.runs.load(position.run)
     except NotFoundError as error:
         raise NotFoundError("run", error.message) from None
-    return position
+    run.checked_step(position.step)
+    return position.model_copy(update={"run": library.for_others(run).id})
 
 
 @router.post("/rooms", status_code=201)

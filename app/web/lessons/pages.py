@@ -9,15 +9,11 @@ from app.lessons.controls import hidden_controls
 from app.lessons.lesson import Pencil, Staged
 from app.lessons.practice import first_run
 from app.lessons.prose import phrase, prose
-from app.runs.replay import Job
-from app.views.scene import stage
 from app.views.view import View
-from app.web.frames import chrome_key
+from app.web.holding import playground_page
 from app.web.lessons.needs import TheCourse, TheLesson
 from app.web.needs import TheLibrary, TheView, TheWorkshop
-from app.web.pages import PATIENCE
 from app.web.rendering import page
-from app.web.work import UnfinishedError
 
 router = APIRouter(prefix="/lessons", include_in_schema=False)
 
@@ -60,27 +56,21 @@ async def lesson_page(
         activity = lesson.activity(at, Staged) if at else None
         shown = await run_in_threadpool(first_run, library, lesson, activity)
         view = View.model_validate(lesson.view_for(activity) | {"step": view.step})
-    shown.checked_step(view.step)
     # A pencil exercise brings a network of its own, to be stepped through. It suits no other activity.
     is_exercise = isinstance(activity, Pencil)
     controls = ["playback", "stride", "tab-step", "tab-weights"] if is_exercise else lesson.heading.show
 
-    def job(step: int) -> Job[Response]:
-        scene = yield from stage(shown, view.model_copy(update={"step": step}))
-        return _page(
-            request,
-            "lesson",
-            course=course,
-            lesson=lesson,
-            staged=None if is_exercise else lesson.setup_for(activity),
-            scene=scene,
-            chrome=chrome_key(scene),
-            goal=None if step == view.step else view.step,
-            hidden=hidden_controls(controls),
-            address=f"lessons/{lesson.slug}" + (f"?at={activity.id}" if activity else ""),
-        )
-
-    try:
-        return await workshop.finish(job(view.step), request, PATIENCE)
-    except UnfinishedError:
-        return await workshop.finish(job(0))
+    return await playground_page(
+        request,
+        workshop,
+        "lessons/lesson.html",
+        shown,
+        view,
+        course=course,
+        lesson=lesson,
+        staged=None if is_exercise else lesson.setup_for(activity),
+        hidden=hidden_controls(controls),
+        address=f"lessons/{lesson.slug}" + (f"?at={activity.id}" if activity else ""),
+        prose=prose,
+        phrase=phrase,
+    )

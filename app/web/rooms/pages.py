@@ -14,6 +14,7 @@ from app.rooms.room import Position, Room, WrongKeyError
 from app.runs.library import Library
 from app.views.view import View
 from app.web.api.rooms import checked
+from app.web.holding import playground_page
 from app.web.needs import TheLibrary, TheView, TheWorkshop
 from app.web.pages import FIRST_MODEL
 from app.web.rendering import fragment, page
@@ -28,7 +29,6 @@ from app.web.rooms.access import (
     caller,
     path_of,
 )
-from app.web.rooms.holding import playground_page
 from app.web.work import Workshop
 
 router = APIRouter(include_in_schema=False)

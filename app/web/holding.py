@@ -9,9 +9,8 @@ from app.runs.run import Run
 from app.views.scene import stage
 from app.views.view import View
 from app.web.frames import chrome_key
-from app.web.pages import PATIENCE
 from app.web.rendering import page
-from app.web.work import UnfinishedError, Workshop
+from app.web.work import PATIENCE, UnfinishedError, Workshop
 
 
 async def playground_page(
