@@ -196,7 +196,7 @@ class Backprop(LossMinimiser):
         outputs, few = cls.suggest_outputs(problem, chosen), problem.count <= 50
         # Unsquashed outputs overshoot at a rate that squashed ones need.
         rate = 0.03 if outputs["output_activation"] not in ("sigmoid", "softmax") else 0.1 if few else 0.3
-        return {
+        suggested = {
             "hidden": [int(np.clip(problem.input_count + problem.output_count, 5, 12))] * layers,
             **outputs,
             "batch": 1 if few else 10,
@@ -204,6 +204,10 @@ class Backprop(LossMinimiser):
             if chosen.get("optimiser") == "adam"
             else rounded(rate / max(1, problem.power / 25) ** 0.5),
         }
+        if problem.is_unscaled and not chosen.keys() & {"rate", "momentum", "optimiser"}:
+            # No one rate suits both the weights of large inputs and the rest.
+            return suggested | {"optimiser": "adam", "rate": rounded(min(0.003, 0.1 / problem.power**0.5))}
+        return suggested
 
     def layout(self, problem: Problem) -> Layout:
         self.check_targets(problem)
@@ -232,7 +236,11 @@ class Backprop(LossMinimiser):
 
     def memory_after_edit(self, state: State, earlier: Model) -> dict[str, Floats]:
         same_optimiser = isinstance(earlier, Backprop) and earlier.optimiser == self.optimiser
-        return state.memory if same_optimiser else self.first_memory(state.layout)
+        if not same_optimiser:
+            return self.first_memory(state.layout)
+        if isinstance(earlier, Backprop) and earlier.batch != self.batch:
+            state.memory["tally"][IN_BATCH] = 0  # a batch that is under way would be of neither size
+        return state.memory
 
     def with_hidden_layers(self, sizes: list[int], activations: list[str]) -> Model:
         shared = activations[0] if len(set(activations)) == 1 else activations
@@ -283,8 +291,15 @@ class Backprop(LossMinimiser):
     def plots(self, problem: Problem) -> tuple[str, ...]:
         return ("response",)
 
+    def _close_enough(self, targets: Floats) -> float:
+        """Cross-entropy cannot fall below the targets' own entropy, which is 0 only if they are 0 or 1."""
+        if self.loss == "squared":
+            return 0.005
+        shares = targets if self.output_activation == "softmax" else np.hstack([targets, 1 - targets])
+        return 0.02 - float((shares * np.log(shares.clip(1e-300))).sum(axis=1).mean())
+
     def judge(self, state: State, problem: Problem, score: Score) -> Verdict | None:
-        if score.accuracy == 1 and score.error < (0.005 if self.loss == "squared" else 0.02):
+        if score.accuracy == 1 and score.error < self._close_enough(problem.patterns.targets):
             return Verdict(
                 "converged", "Converged", "Every training pattern is right, and the error is small."
             )

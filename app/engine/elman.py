@@ -153,7 +153,8 @@ class Elman(LossMinimiser):
         ge=1,
         le=limits.TIME_DEPTH,
     )
-    activation: Literal["tanh", "sigmoid", "relu", "linear"] = setting(
+    # Unbounded activity, fed back step after step, could overflow whatever the weights' size.
+    activation: Literal["tanh", "sigmoid"] = setting(
         "tanh", "Activation", "What hidden units do with their net input."
     )
 

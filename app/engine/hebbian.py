@@ -119,9 +119,12 @@ class Hebbian(Model):
         rule = chosen.get("rule", "oja" if problem.target_kind == "none" else "associator")
         if rule != "associator":
             return {"rule": rule, "rate": rounded(0.02 / problem.power), "decay": 0.0}
-        # With this pair the weights level off where they recall each target at about full strength.
-        rate = rounded(min(0.2, 4 / problem.count) / problem.power)
-        decay = {"decay": rounded(rate * problem.power / problem.count)}
+        # The weights level off at rate / decay × the mean of y x. This decay makes that recall best.
+        inputs, targets, _ = problem.patterns
+        recalled = inputs @ (inputs.T @ targets) / len(inputs) if targets.size else targets
+        overshoot = float((recalled**2).sum()) / (float((recalled * targets).sum()) or 1)
+        rate = rounded(min(0.2 / problem.power, 0.3 / problem.count / (overshoot or 1)))
+        decay = {"decay": min(rounded(rate * overshoot), 1.0)}
         return {"rule": rule, "rate": rate} | (decay if chosen.get("rate", rate) == rate else {})
 
     def layout(self, problem: Problem) -> Layout:

@@ -82,7 +82,13 @@ class LossMinimiser(Model):
         for layer in range(layout.depth if self.scale_spread else 0):
             matrix = layout.matrix(weights, layer)
             matrix *= np.sqrt(6 / sum(matrix.shape))
-        if self.scale_spread:
+        if self.scale_spread and problem.is_unscaled:
+            # Start as if the inputs were standardised, with each unit's boundary running through the data.
+            inputs, first = problem.patterns.inputs, layout.matrix(weights, 0)
+            spreads = np.maximum(inputs.std(axis=0), problem.reach / 20)
+            first[:, : problem.input_count] /= np.where(spreads > 0, spreads, 1)
+            first[:, -1] -= first[:, : problem.input_count] @ inputs.mean(axis=0)
+        elif self.scale_spread:
             # Large inputs would start the first layer saturated, where its slope is nil.
             layout.links(weights, 0)[:] /= max(1, problem.power / problem.input_count) ** 0.5
         return weights

@@ -64,6 +64,11 @@ class Problem:
         offsets = rng.uniform(-spread, spread, (count, self.input_count))
         return (inputs.mean(axis=0) + inputs.std(axis=0) * offsets).ravel()
 
+    @property
+    def is_unscaled(self) -> bool:
+        """Whether inputs are far larger than the range in which a squashing unit responds."""
+        return self.power / self.input_count > 16
+
     @cached_property
     def reach(self) -> Floats:
         """How far each input goes from zero."""

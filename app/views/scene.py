@@ -1,5 +1,6 @@
 """All that one frame of the page shows, gathered once for its panels."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
@@ -9,6 +10,7 @@ from app.engine.arrays import Floats
 from app.engine.layout import Layout, Unit
 from app.engine.model import Model, Phase, Recall, Verdict
 from app.engine.state import State
+from app.errors import InputError
 from app.runs.curve import Point, trace_curve
 from app.runs.replay import Job, travel
 from app.runs.run import Run
@@ -64,9 +66,14 @@ class Scene:
         if row is not None:
             return self._probe(dataset.inputs[row], row)
         if view.probe is not None and len(view.probe) == len(dataset.about.input_columns):
-            return self._probe(encode_rows(dataset.about.input_columns, [view.probe], "probe")[0], None)
+            # A probe may outlive the data that it was typed for, so a bad one must not spoil the frame.
+            with suppress(InputError):
+                return self._probe(self.probe_inputs(), None)
         row = self.stepped.pattern
         return None if row is None else Presentation(dataset.inputs[row], row, self.stepped, False)
+
+    def probe_inputs(self) -> Floats:
+        return encode_rows(self.run.dataset.about.input_columns, [self.view.probe or []], "probe")[0]
 
     def _probe(self, inputs: Floats, row: int | None) -> Presentation:
         given = self.run.material.network_inputs(inputs[None])[0]

@@ -68,7 +68,7 @@ async def open_editor(
 ) -> Response:
     def job() -> Job[Response]:
         run.checked_step(view.step)
-        scene = yield from stage(run, view.model_copy(update={"phase": None}))
+        scene = yield from stage(run, view)
         try:
             subject = _subject(scene, editor, ref.split("."))
         except (LookupError, ValueError):

@@ -1,6 +1,5 @@
 """The playground's page, and the requests that it makes."""
 
-from contextlib import suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response
@@ -13,19 +12,17 @@ from app.engine.registry import MODELS
 from app.errors import InputError, NotFoundError
 from app.runs.begin import begin
 from app.runs.edits import AnyEdit, Edit
-from app.runs.library import Library
 from app.runs.replay import Job
 from app.runs.run import Run
-from app.runs.snapshot import snapshot
 from app.runs.spec import Setup
-from app.views.scene import moved
+from app.views.scene import moved, stage
 from app.views.thumbnails import thumbnail
 from app.views.view import Stride, View
 from app.web.errors import explain
 from app.web.frames import frame
 from app.web.holding import playground_page
 from app.web.needs import TheLibrary, TheRun, TheView, TheWorkshop
-from app.web.rendering import fragment
+from app.web.rendering import fragment, page
 from app.web.standalone import svg_file
 from app.web.work import PATIENCE, UnfinishedError
 
@@ -55,18 +52,17 @@ async def playground(request: Request, run: TheRun, view: TheView, workshop: The
 @router.get("/runs/{run_id}/as/{kind}")
 def same_data_other_model(request: Request, run: TheRun, kind: str, library: TheLibrary) -> Response:
     """Data that the user chose goes with them, if the other model can take it."""
-    return RedirectResponse(address_of(request, _carried_over(library, run, _known(kind))), 303)
-
-
-def _carried_over(library: Library, run: Run, kind: str) -> Run:
-    task = run.source.task if isinstance(run.source, TaskData) else None
-    if (task is None and MODELS[kind].needs_order == run.model.needs_order) or (
-        task and task.name != run.model.first_task and task.group in MODELS[kind].task_groups
-    ):
-        with suppress(InputError):
-            setup = Setup(model=MODELS[kind](kind=kind), frequencies=run.setup.frequencies)
-            return library.runs.save(begin(setup, run.source, run.dataset))
-    return library.ready_made(kind, MODELS[kind].first_task)
+    model, task = MODELS[_known(kind)], run.source.task if isinstance(run.source, TaskData) else None
+    is_own = task is None and model.needs_order == run.model.needs_order
+    if is_own or (task and task.name != run.model.first_task and task.group in model.task_groups):
+        try:
+            setup = Setup(model=model(kind=kind), frequencies=run.setup.frequencies)
+            return RedirectResponse(
+                address_of(request, library.runs.save(begin(setup, run.source, run.dataset))), 303
+            )
+        except InputError as error:
+            return page(request, "pages/unsuited.html", status=422, error=error, run=run, kind=kind)
+    return RedirectResponse(address_of(request, library.ready_made(kind, model.first_task)), 303)
 
 
 def _known(kind: str) -> str:
@@ -109,7 +105,9 @@ async def edit_run(
         raise explain(error.errors(), edit.get("kind")) from None
 
     def job() -> Job[str]:
-        now = yield from snapshot(run, run.checked_step(view.step))
+        run.checked_step(view.step)
+        # Part-way through a step, the weights on show are still those of the step before.
+        now = (yield from stage(run, view)).now
         new = (library.try_edit if preview else library.edit)(run, now, change)
         there = view.model_copy(update={"step": new.origin.step, "phase": None})
         return (yield from frame(new, there, None if preview else ""))

@@ -1,5 +1,6 @@
 """Jinja, set up with the view functions that templates call."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, get_args
 
@@ -13,6 +14,7 @@ from app.data import features
 from app.data.columns import decode_rows
 from app.engine.activations import Activation
 from app.engine.registry import MODELS
+from app.errors import InputError
 from app.lab.sequences import continuation
 from app.runs.edits.patterns import is_editable
 from app.views import numbers, tables
@@ -39,6 +41,16 @@ templates.filters |= {
     function.__name__: function
     for function in (numbers.figure, numbers.factor, numbers.steady, numbers.typed, mathml, repr)
 }
+
+
+def attempt(action: Callable[..., Any], *arguments: Any) -> tuple[Any, str]:
+    """A result and no message, or no result and the reason. For what a user typed into a panel."""
+    try:
+        return action(*arguments), ""
+    except InputError as error:
+        return None, error.message
+
+
 templates.filters["count"] = "{:,}".format
 templates.globals |= {
     "limits": limits,
@@ -58,6 +70,7 @@ templates.globals |= {
         ways_for,
         level_shown,
         continuation,
+        attempt,
         plot_names,
         chosen_plot,
         form_fields,

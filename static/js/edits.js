@@ -36,7 +36,7 @@ export function redo() {
   if (redoable.length) show({}, { ...redoable.pop(), phase: null });
 }
 
-/** With no edit on the way here, going back to step 0 is enough, and the timeline can still be scrubbed. */
+/** With no edit after step 0, going back to step 0 is enough, and the timeline can still be scrubbed. */
 export function restart() {
   playback.playing = false;
   return position().editedAt === "0" ? seek(0) : edit({ kind: "restart" });

@@ -48,7 +48,7 @@ document.addEventListener("submit", (event) => {
 
 /** A field that has been used ignores its attributes, so after an undo a morph alone would leave it wrong. */
 function resetSettings() {
-  for (const field of document.querySelectorAll("#sidebar [data-each-field] :is(input, select)")) {
+  for (const field of document.querySelectorAll("#sidebar [data-each-field] :is(input, select), #detail-tools select[data-view-field]")) {
     if (field.type === "checkbox") field.checked = field.defaultChecked;
     else if (field.options) field.selectedIndex = [...field.options].findIndex((option) => option.defaultSelected);
     else if (field !== document.activeElement) field.value = field.defaultValue;

@@ -200,3 +200,33 @@ def test_a_weight_and_a_unit_can_be_changed_by_keyboard_alone(app, page):
         press_enter_on(name)
     weights = app.state()["weights"][0]
     assert (weights[0][0], weights[1], len(weights)) == (0.25, [0, 0], 6)
+
+
+def test_an_edit_part_way_through_a_step_changes_only_what_was_edited(app):
+    app.open("backprop", "xor")
+    start = app.state()["weights"]
+    app.choose("#by", "phase")
+    app.press("Step", "Step")
+    app.set_weight("1.0.2", 2)
+    start[1][0][2] = 2
+    assert (app.step, app.state()["weights"]) == (0, start)
+
+
+def test_restart_from_before_an_edit_leaves_the_edit_behind(app):
+    app.open("backprop", "xor")
+    app.go_to(2000)
+    whole = app.state()["weights"]
+    app.set("share", "1/2")
+    app.go_to(100)
+    app.press("Restart")
+    assert app.state(2000)["weights"] == whole
+
+
+def test_a_model_that_cannot_take_your_data_says_why(app, page):
+    app.upload("pets.csv", b"size,age,kind\n1,7,cat\n2.5,3,dog\n4,5,dog\n")
+    app.open_in("Backprop")
+    page.locator("nav summary").click()
+    page.get_by_role("link", name="Hopfield").click()
+    expect(page.locator("main")).to_contain_text("patterns of 0 and 1")
+    page.get_by_role("link", name="Back to pets.csv").click()
+    app.arrive()

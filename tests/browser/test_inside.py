@@ -27,7 +27,9 @@ def test_pasted_text_then_a_prefix(app, page):
     app.type('[name="prefix"]', "the owl")
     assert app.text(".generated").startswith("the owl hunts mice . the owl")
     app.type('[name="prefix"]', "the fox")
-    expect(page.locator("#detail-tools .error")).to_contain_text("“fox” is not in the data")
+    expect(page.locator("#detail .error")).to_contain_text("“fox” is not in the data")
+    app.press("Undo")
+    expect(page.locator("#sidebar")).to_contain_text("random stream of the syllables")
 
 
 def test_a_drawn_cue_settles_on_a_stored_picture(app, page):

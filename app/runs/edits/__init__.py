@@ -42,15 +42,20 @@ def edited(run: Run, now: Snapshot, edit: Edit, fetch: Fetch) -> Run:
         raise InputError(
             "step", f"A run may be edited at {limits.EDITED_STEPS} different steps. Restart it to go on."
         )
-    clock = _clock(now, state.step, len(draft.material.pool))
+    clock = _clock(now, state.step, draft)
     return Run(
         draft.setup, draft.source, draft.material, state, clock, draft.lead, note, past, (run.id, now.step)
     )
 
 
-def _clock(now: Snapshot, step: int, epoch_length: int) -> Clock:
+def _clock(now: Snapshot, step: int, draft: Draft) -> Clock:
     if step == 0:
         return Clock()
-    if epoch_length == len(now.run.material.pool):
+    old, new = now.run.material, draft.material
+    if len(new.pool) == len(old.pool):
         return now.run.clock
+    if draft.setup.order == "fixed" and len(new.dataset) > len(old.dataset) and step - now.run.clock.step > 0:
+        # Added patterns lengthen the epoch in hand, so they come before any old one comes round again.
+        epoch, place = now.run.epoch_and_place(step - 1)
+        return Clock(step=step - 1 - place, epoch=epoch)
     return Clock(step=step, epoch=now.epoch)
