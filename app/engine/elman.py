@@ -86,7 +86,9 @@ def tick(
     present(plan, inputs, pattern, activity)
     copy(context, activity[inputs.shape[1] : inputs.shape[1] + len(context)])
     forward(plan, weights, net, activity)
-    copy(activity[plan[0].first :], context)
+    for j in range(plan[0].count):
+        # Unsquashed activity, fed back step after step, could overflow however small the weights.
+        context[j] = min(max(activity[plan[0].first + j], -limits.VALUE), limits.VALUE)
 
 
 @inlined
@@ -153,8 +155,7 @@ class Elman(LossMinimiser):
         ge=1,
         le=limits.TIME_DEPTH,
     )
-    # Unbounded activity, fed back step after step, could overflow whatever the weights' size.
-    activation: Literal["tanh", "sigmoid"] = setting(
+    activation: Literal["tanh", "sigmoid", "relu", "linear"] = setting(
         "tanh", "Activation", "What hidden units do with their net input."
     )
 

@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 
 ADDRESSES = [
     "/data",
-    "/docs",
     "/join",
     "/runs/unknown",
     "/lessons",
@@ -42,6 +41,12 @@ def test_plain_pages(page, check):
     for address in ADDRESSES:
         page.goto(address, wait_until="networkidle")
         check()
+
+
+def test_the_api_reference(page, check):
+    page.goto("/docs")
+    expect(page.get_by_text("Create Run")).to_be_visible()
+    check()
 
 
 def test_the_playground_with_its_tabs_and_dialogs(app, page, check):

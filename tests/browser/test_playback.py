@@ -22,7 +22,9 @@ def test_step_and_step_back_return_to_the_same_screen(app, kind):
     assert screen(app) != first
     app.press("Step back")
     assert (app.step, screen(app)) == (1, first)
-    assert f"{app.state()['metrics']['train']['error']:.4f}".replace("-", "−") in first[1]
+    shown = float(app.text("[data-split=train] td >> nth=0"))
+    closeness = {"rel": 0.02} if "(sample)" in first[1] else {"abs": 5.1e-5}
+    assert shown == pytest.approx(app.state()["metrics"]["train"]["error"], **closeness)
 
 
 @every_model

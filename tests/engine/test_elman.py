@@ -7,7 +7,7 @@ from app.lab.sequences import reber_score, word_cosine
 from app.runs.replay import state_at
 from tests.helpers import make, trained
 
-FUNCTIONS = {"tanh": np.tanh, "sigmoid": lambda net: 1 / (1 + np.exp(-net))}
+FUNCTIONS = {"tanh": np.tanh, "sigmoid": lambda net: 1 / (1 + np.exp(-net)), "linear": lambda net: net}
 
 
 def unrolled(weights, activation, inputs, context):

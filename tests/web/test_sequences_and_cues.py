@@ -61,3 +61,10 @@ def test_recall_gives_every_update(client):
     assert "Use predict" in refusal(
         Remote.create(client, "backprop", "xor").post(1, "recall", {"cue": [1, 0]})
     )
+
+
+def test_activity_that_feeds_on_itself_stays_finite(client):
+    model = {"kind": "elman", "hidden": 1, "activation": "linear", "rate": 0}
+    run = Remote.create(client, model, "temporal-xor", start={"weights": [[[1, 5]], [[1]]]})
+    assert run.state(1000)["metrics"]["train"]["error"] > 1e6
+    assert answer(run.download(1000, "inside/pca"))["points"]
