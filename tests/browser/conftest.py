@@ -19,9 +19,14 @@ def chromium():
 
 
 @pytest.fixture
-def page(chromium, server):
+def device():
+    return {"viewport": {"width": 1366, "height": 768}}
+
+
+@pytest.fixture
+def page(chromium, server, device):
     """Fails the test on any script error, blocked resource or server fault."""
-    context = chromium.new_context(base_url=server.url, viewport={"width": 1366, "height": 768})
+    context = chromium.new_context(base_url=server.url, **device)
     page, faults = context.new_page(), []
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
