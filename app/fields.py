@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Discriminator, Field
 
 from app import limits
 
@@ -55,6 +55,16 @@ def setting(
     """
     marks: dict[str, Any] = {"main": main, "restarts": restarts}
     return Field(default, title=label, description=help, json_schema_extra=marks, **bounds)
+
+
+def told_apart(tags: dict[str, str], otherwise: str) -> Discriminator:
+    """Choose a union's branch by the first of some fields that a value has. `tags` maps field to tag."""
+
+    def tag_of(value: Any) -> str:
+        fields = value if isinstance(value, dict) else getattr(value, "__dict__", {})
+        return next((tag for name, tag in tags.items() if name in fields), otherwise)
+
+    return Discriminator(tag_of)
 
 
 def is_marked(declaration: type[BaseModel], name: str, mark: str) -> bool:

@@ -48,8 +48,7 @@ def train(
 
 def settling(state: State) -> list[Floats]:
     """Each round, a unit loses the activity of its rivals, divided by the number of units still active."""
-    is_cut = state.layout.matrix(state.wiring.cut, 0).all(axis=1)
-    rounds = [np.where(is_cut, 0.0, 1 / (1 + np.sqrt(np.abs(state.trace["squared"]))))]
+    rounds = [np.where(state.cut_units, 0.0, 1 / (1 + np.sqrt(np.abs(state.trace["squared"]))))]
     while (active := np.count_nonzero(now := rounds[-1])) > 1 and len(rounds) <= MOST_ROUNDS:
         rounds.append((now - (now.sum() - now) / active).clip(0))
     return rounds

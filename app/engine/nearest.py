@@ -76,7 +76,7 @@ def by_input(layout: Layout, flat: Floats) -> Floats:
 
 def handicaps(state: State) -> Floats:
     """A unit whose links are all cut cannot win."""
-    return np.where(state.layout.matrix(state.wiring.cut, 0).all(axis=1), np.inf, 0.0)
+    return np.where(state.cut_units, np.inf, 0.0)
 
 
 def best_two(state: State, inputs: Floats, kept: Floats | None = None) -> tuple[Ints, Ints, Floats]:

@@ -52,6 +52,11 @@ class State:
         return replace(self, weights=self.weights.copy(), memory=memory, trace=trace)
 
     @property
+    def cut_units(self) -> Flags:
+        """The first layer's units whose weights are all cut."""
+        return np.asarray(self.layout.matrix(self.wiring.cut, 0).all(axis=1))
+
+    @property
     def nbytes(self) -> int:
         arrays = [self.weights, *self.memory.values(), *self.trace.values()]
         return sum(array.nbytes + 200 for array in arrays) + 1000  # with Python's own share

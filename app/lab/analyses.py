@@ -8,7 +8,16 @@ from pydantic import BaseModel, Field
 
 from app.engine.arrays import Floats
 from app.errors import InputError
-from app.lab.items import MOST_ITEMS, Items, activity, analysed_rows, class_names, itemised, predicts_next
+from app.lab.items import (
+    MOST_ITEMS,
+    Items,
+    activity,
+    analysed_rows,
+    class_names,
+    has_moving_objects,
+    itemised,
+    predicts_next,
+)
 from app.lab.projection import principal_axes
 from app.runs.scoring import mark
 from app.runs.snapshot import Snapshot
@@ -199,8 +208,9 @@ def errors(subject: Subject) -> Errors:
 def tuning(subject: Subject) -> Tuning:
     """Each unit's response to each object at each of its positions."""
     now, dataset = subject.now, subject.now.run.dataset
-    if dataset.positions is None or dataset.label_classes is None or predicts_next(dataset):
+    if not has_moving_objects(dataset):
         raise InputError("analysis", "This data has no objects that move. Try the activations instead.")
+    assert dataset.label_classes and dataset.positions is not None
     places, objects = dataset.label_classes
     rows = np.unique(places * (dataset.positions.max() + 1) + dataset.positions, return_index=True)[1][
         :MOST_POINTS

@@ -1,12 +1,12 @@
 """A script: what a student would do in the playground, written down so that it can be replayed."""
 
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
-from pydantic import Discriminator, Field, Tag, ValidationError
+from pydantic import Field, Tag, ValidationError
 
 from app import limits
 from app.errors import InputError
-from app.fields import Declared, Index, Name
+from app.fields import Declared, Index, Name, told_apart
 from app.lessons.checks import Check, Finding
 from app.lessons.mistakes import first_mistake
 from app.runs.edits import AnyEdit
@@ -26,18 +26,12 @@ class Press(Declared):
     press: Name = Field(description="The label of one of the activity's buttons.")
 
 
-def _sort_of_move(move: Any) -> str:
-    fields = move if isinstance(move, dict) else getattr(move, "__dict__", {})
-    marks = {"measure": "(check)", "kind": "(edit)", "press": "(press)"}
-    return next((sort for mark, sort in marks.items() if mark in fields), "(train)")
-
-
 Move = Annotated[
     Annotated[Train, Tag("(train)")]
     | Annotated[AnyEdit, Tag("(edit)")]
     | Annotated[Press, Tag("(press)")]
     | Annotated[Check, Tag("(check)")],
-    Discriminator(_sort_of_move),
+    told_apart({"measure": "(check)", "kind": "(edit)", "press": "(press)"}, "(train)"),
 ]
 Script = Annotated[list[Move], Field(max_length=limits.LESSON_MOVES)]
 Edits = Annotated[list[AnyEdit], Field(min_length=1, max_length=limits.LESSON_MOVES)]

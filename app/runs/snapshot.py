@@ -57,6 +57,10 @@ class Snapshot:
         test = (self.test.score.error, self.test.score.accuracy) if self.test else (None, None)
         return Point(self.step, self.epoch, self.train.score.error, self.train.score.accuracy, *test)
 
+    def ending(self, curve: list[Point]) -> list[Point]:
+        """A curve's earlier points, and then this step's own."""
+        return [point for point in curve if point.step < self.step] + [self.point]
+
     @cached_property
     def verdict(self) -> Verdict | None:
         if self.state.diverged:

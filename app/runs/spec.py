@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Discriminator, Field, Tag, ValidationInfo, field_validator, model_validator
+from pydantic import Field, Tag, ValidationInfo, field_validator, model_validator
 
 from app import limits
 from app.data.features import Feature
@@ -10,7 +10,7 @@ from app.data.inline import InlineData
 from app.data.tasks import TaskData
 from app.data.text import TextData
 from app.engine.registry import AnyModel
-from app.fields import Declared, Index, Name, Number, Row, Rows, Seed, setting
+from app.fields import Declared, Index, Name, Number, Row, Rows, Seed, setting, told_apart
 
 Order = Literal["fixed", "shuffled"]
 Features = Annotated[list[Feature], Field(min_length=1, max_length=16)]
@@ -27,18 +27,12 @@ class UploadData(Declared):
     seed: Seed = setting(0, "Data seed", "Another number gives another split.")
 
 
-def _kind_of_data(data: Any) -> str:
-    fields = data if isinstance(data, dict) else getattr(data, "__dict__", {})
-    marks = {"name": "task", "id": "upload", "text": "written"}
-    return next((kind for mark, kind in marks.items() if mark in fields), "inline")
-
-
 Data = Annotated[
     Annotated[InlineData, Tag("inline")]
     | Annotated[TaskData, Tag("task")]
     | Annotated[UploadData, Tag("upload")]
     | Annotated[TextData, Tag("written")],
-    Discriminator(_kind_of_data),
+    told_apart({"name": "task", "id": "upload", "text": "written"}, "inline"),
 ]
 Source = TaskData | UploadData | TextData | None  # None for data that was given inline, or edited
 

@@ -170,7 +170,7 @@ def stage(run: Run, view: View, *, hurried: bool = False) -> Job[Scene]:
     anchor = None
     if view.tab == "inside" and view.anchor is not None and view.anchor < view.step:
         anchor = yield from snapshot(run, view.anchor)
-    curve = [point for point in curve if point.step < now.step] + [now.point]
+    curve = now.ending(curve)
     return Scene(run, view.model_copy(update={"phase": phase}), now, stepped, curve, hurried, anchor)
 
 

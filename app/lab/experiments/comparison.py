@@ -27,9 +27,9 @@ class Visit(Trial):
     step: int
 
     def perform(self) -> Job[Outcome]:
-        points = [point for point in (yield from trace_curve(self.run, self.step)) if point.step < self.step]
+        curve = yield from trace_curve(self.run, self.step)
         now = yield from snapshot(self.run, self.step)
-        points.append(now.point)
+        points = now.ending(curve)
         curves = {name: [getattr(point, name) for point in points] for name in Point._fields[2:]}
         return Outcome(
             final=scores(now),

@@ -59,7 +59,7 @@ def import_run(request: Request, library: TheLibrary, file: UploadFile) -> Respo
 
 def _curve(run: Run, step: int) -> Job[list[Point]]:
     points = yield from trace_curve(run, step)
-    return [point for point in points if point.step < step] + [(yield from snapshot(run, step)).point]
+    return (yield from snapshot(run, step)).ending(points)
 
 
 class CurveAnswer(Answer):
