@@ -60,5 +60,6 @@ forgetting.addEventListener("click", () => {
 
 const only = new URLSearchParams(location.search).get("lesson");
 for (const box of form.querySelectorAll("[name=lesson]")) box.checked = only ? box.value === only : isBegun(box.value);
-student.value = load("name") ?? "";
+// On a slow connection a name may have been typed before this script arrives.
+student.value ||= load("name") ?? "";
 showPreview();

@@ -131,3 +131,15 @@ def test_on_a_phone_one_button_goes_between_the_lesson_and_the_playground(app, p
     expect(app.button("Play")).to_be_in_viewport()
     app.press("Lesson ↑")
     expect(page.locator(".lesson-title")).to_be_in_viewport()
+
+
+def test_a_name_typed_before_the_script_arrives_is_kept(page):
+    held = []
+    page.route("**/lessons-hand-in.js", lambda route: held.append(route))
+    page.goto("/lessons/hand-in", wait_until="commit")
+    page.get_by_label("Your name").fill("A student")
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
+    page.wait_for_load_state()
+    assert page.get_by_label("Your name").input_value() == "A student"
